@@ -1,0 +1,24 @@
+//! The check that turns deep recursion into an error.
+
+/// The lowest address that the native stack may reach. The caller leaves some room below it for the frames
+/// between two checks; 32 KB are enough.
+#[derive(Clone, Copy, Debug)]
+pub struct StackLimit(pub usize);
+
+impl StackLimit {
+    /// A limit that lies `bytes` below the caller's frame.
+    pub fn after(bytes: usize) -> Self {
+        Self(stack_position().saturating_sub(bytes))
+    }
+
+    #[inline]
+    pub fn is_exceeded(self) -> bool {
+        stack_position() < self.0
+    }
+}
+
+#[inline(always)]
+fn stack_position() -> usize {
+    let marker = 0u8;
+    (&raw const marker).addr()
+}
