@@ -180,11 +180,16 @@ impl Assembler {
     /// Places read-only bytes after the code, aligned to 8.
     pub fn data(&mut self, bytes: &[u8]) -> Label {
         let label = self.label();
+        self.bind_data(label, bytes);
+        label
+    }
+
+    /// Like [`data`](Self::data), for a label that is already in use.
+    pub fn bind_data(&mut self, label: Label, bytes: &[u8]) {
         let data = &mut self.sections[DATA];
         data.resize(data.len().next_multiple_of(8), 0);
         self.labels[label.index()] = Position::new(DATA, data.len());
         data.extend_from_slice(bytes);
-        label
     }
 
     /// Places a table that holds, for each target, its distance from the end of its own entry.
