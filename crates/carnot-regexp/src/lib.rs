@@ -36,7 +36,7 @@ mod unicode;
 
 pub use error::{MatchError, SyntaxError};
 pub use flags::Flags;
-pub use regex::{Regex, UNMATCHED, validate};
+pub use regex::{PARSER_STACK, Regex, UNMATCHED, validate};
 pub use scratch::{Scratch, Tiering};
 pub use syntax::GroupName;
 pub use text::Text;

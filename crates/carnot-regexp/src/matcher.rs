@@ -160,7 +160,7 @@ impl Matcher {
             let mut window = Attempts { start, last, fuel: attempts.fuel };
             let outcome = run(&mut window, scratch);
             (attempts.start, attempts.fuel) = (window.start, window.fuel);
-            if outcome != Outcome::Failed {
+            if outcome != Outcome::Failed || attempts.start > attempts.last {
                 return outcome;
             }
             if scratch.interrupt.load(Ordering::Relaxed) {

@@ -10,6 +10,9 @@ use crate::{Flags, GroupName, MatchError, Scratch, SyntaxError, Text};
 /// Both bounds of a group that took no part in the match.
 pub const UNMATCHED: u32 = u32::MAX;
 
+/// The most native stack that [`validate`] and [`Regex::new`] use, in bytes, in an optimized build.
+pub const PARSER_STACK: usize = 384 << 10;
+
 /// Checks a pattern in WTF-8, as [`Regex::new`] would.
 pub fn validate(pattern: &[u8], flags: Flags) -> Result<(), SyntaxError> {
     syntax::parse(&wtf8_to_utf16(pattern), flags).map(drop)
@@ -46,6 +49,15 @@ impl Regex {
     #[inline]
     pub fn group_names(&self) -> &[GroupName] {
         &self.pattern.names
+    }
+
+    /// The most native stack that [`find`](Self::find) uses, in bytes, in an optimized build.
+    /// Compiling recurses over the pattern, so the caller must have this much to spare.
+    #[inline]
+    pub fn stack_needed(&self) -> usize {
+        const BASE: usize = 32 << 10;
+        const PER_LEVEL: usize = 3 << 10;
+        BASE + PER_LEVEL * self.pattern.depth as usize
     }
 
     /// Looks for the first match from `start` on or, if `sticky`, just there. The flags `d`, `g`

@@ -58,6 +58,8 @@ impl Lowering {
         alternatives
     }
 
+    /// Not inlined, to keep its table out of the frames of the recursion.
+    #[inline(never)]
     fn switch(&mut self, alternatives: &[Alternative]) {
         let none = self.label();
         let (mut table, mut taken) = ([none; 257], ByteSet::EMPTY);

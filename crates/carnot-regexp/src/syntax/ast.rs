@@ -16,6 +16,10 @@ pub(crate) struct Pattern {
     /// With group 0, the whole match.
     pub group_count: u32,
     pub names: Vec<GroupName>,
+    /// For each `\k<…>`, the index of its name.
+    pub named_references: Vec<usize>,
+    /// How deeply groups and classes nest.
+    pub depth: u32,
     pub has_back_references: bool,
 }
 
@@ -33,15 +37,33 @@ pub(crate) enum Term {
     Class(Class),
     LineStart,
     LineEnd,
-    WordBoundary { negated: bool },
+    WordBoundary {
+        negated: bool,
+    },
     BackReference(u32),
-    NamedReference(Box<str>),
+    /// An index into [`Pattern::named_references`].
+    NamedReference(usize),
     Sequence(Vec<Term>),
     Disjunction(Vec<Term>),
-    Capture { group: u32, body: Box<Term> },
-    Modified { add: Flags, remove: Flags, body: Box<Term> },
-    Look { direction: Direction, negated: bool, body: Box<Term> },
-    Repeat { quantifier: Quantifier, groups: Range<u32>, body: Box<Term> },
+    Capture {
+        group: u32,
+        body: Box<Term>,
+    },
+    Modified {
+        add: Flags,
+        remove: Flags,
+        body: Box<Term>,
+    },
+    Look {
+        direction: Direction,
+        negated: bool,
+        body: Box<Term>,
+    },
+    Repeat {
+        quantifier: Quantifier,
+        groups: Range<u32>,
+        body: Box<Term>,
+    },
 }
 
 #[derive(Clone, Copy, Debug)]

@@ -42,8 +42,8 @@ impl Parser<'_> {
                     return Err(SyntaxError::InvalidNamedReference);
                 }
                 let name = self.group_name()?;
-                self.referenced_names.push(name.clone());
-                Ok(Some(Term::NamedReference(name.into())))
+                self.referenced_names.push(name);
+                Ok(Some(Term::NamedReference(self.referenced_names.len() - 1)))
             }
             _ => Ok(None),
         }

@@ -100,6 +100,16 @@ impl Parser<'_> {
         Ok(name)
     }
 
+    /// The index of the name of each reference.
+    pub(super) fn resolve_named_references(&mut self) -> Parsed<Vec<usize>> {
+        let names = std::mem::take(&mut self.referenced_names);
+        let resolve = |name: &String| {
+            let index = *self.name_indices.get(name).ok_or(SyntaxError::UnknownGroupName)?;
+            self.grow(self.names[index].groups.len()).map(|()| index)
+        };
+        names.iter().map(resolve).collect()
+    }
+
     pub(super) fn census(&mut self) -> Census {
         let (source, classes_nest) = (self.source, self.flags.contains(Flags::UNICODE_SETS));
         *self.census.get_or_insert_with(|| Parser { source, ..Parser::default() }.count_groups(classes_nest))

@@ -18,8 +18,8 @@ use crate::{Flags, SyntaxError};
 /// Every later pass recurses over the pattern, so this bounds the native stack that they all use.
 const MAX_DEPTH: u32 = 256;
 const MAX_GROUPS: u32 = 1 << 15;
-/// Bounds the memory of compiling. In code units, with a property counted as its usual expansion.
-const MAX_SIZE: usize = 1 << 22;
+/// Bounds the memory of compiling. In code units, with what expands counted as its expansion.
+const MAX_SIZE: usize = 1 << 21;
 
 type Parsed<T> = Result<T, SyntaxError>;
 
@@ -30,11 +30,9 @@ pub(crate) fn parse(source: &[u16], flags: Flags) -> Parsed<Pattern> {
     if parser.peek().is_some() {
         return Err(SyntaxError::UnmatchedParenthesis);
     }
-    if parser.referenced_names.iter().any(|name| !parser.name_indices.contains_key(name)) {
-        return Err(SyntaxError::UnknownGroupName);
-    }
-    let Parser { group_count, names, has_back_references, .. } = parser;
-    Ok(Pattern { root, flags, group_count, names, has_back_references })
+    let named_references = parser.resolve_named_references()?;
+    let Parser { group_count, names, deepest: depth, has_back_references, .. } = parser;
+    Ok(Pattern { root, flags, group_count, names, named_references, depth, has_back_references })
 }
 
 #[derive(Default)]
@@ -43,6 +41,7 @@ struct Parser<'a> {
     position: usize,
     flags: Flags,
     depth: u32,
+    deepest: u32,
     size: usize,
     group_count: u32,
     names: Vec<GroupName>,
@@ -119,6 +118,7 @@ impl Parser<'_> {
             return Err(SyntaxError::TooDeep);
         }
         self.depth += 1;
+        self.deepest = self.deepest.max(self.depth);
         let result = parse(self);
         self.depth -= 1;
         result

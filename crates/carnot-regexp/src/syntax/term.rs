@@ -28,6 +28,9 @@ impl Parser<'_> {
     }
 
     fn term(&mut self) -> Parsed<Term> {
+        if let Some(character) = self.plain_character() {
+            return Ok(Term::Character(character.into()));
+        }
         if let Some(assertion) = self.assertion() {
             return Ok(assertion);
         }
@@ -35,11 +38,21 @@ impl Parser<'_> {
         let is_lookahead = self.looking_at("(?=") || self.looking_at("(?!");
         let is_lookbehind = self.looking_at("(?<=") || self.looking_at("(?<!");
         let atom = self.atom()?;
+        // A loop or a lookaround clears each group within it.
+        self.grow((self.group_count - first_group) as usize)?;
         let Some(quantifier) = self.quantifier()? else { return Ok(atom) };
         if is_lookbehind || is_lookahead && self.flags.is_unicode() {
             return Err(SyntaxError::InvalidQuantifier);
         }
         Ok(Term::Repeat { quantifier, groups: first_group..self.group_count, body: Box::new(atom) })
+    }
+
+    /// The commonest term by far: a letter or digit without a quantifier.
+    fn plain_character(&mut self) -> Option<u8> {
+        let is_quantified = matches!(self.peek_at(1), Some(b'*' | b'+' | b'?' | b'{'));
+        let character = self.peek().filter(|byte| byte.is_ascii_alphanumeric() && !is_quantified)?;
+        self.position += 1;
+        Some(character)
     }
 
     fn assertion(&mut self) -> Option<Term> {

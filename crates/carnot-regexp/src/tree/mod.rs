@@ -160,6 +160,7 @@ impl Node {
         Self { passes: Lookahead::ANYTHING, ..Self::consuming(kind, ByteSet::ALL, 0) }
     }
 
+    #[inline(never)]
     fn sequence(parts: impl IntoIterator<Item = Self>) -> Self {
         let (mut whole, mut nodes) = (Self::empty(), Vec::new());
         for part in parts {

@@ -1,13 +1,14 @@
 //! From the pattern as written to the tree for one encoding.
 
 use std::cmp::Reverse;
+use std::ops::Range;
 
 use super::class::{self, Members};
 use super::{Kind, MaskedUnit, Node};
 use crate::Flags;
 use crate::byte_set::Lookahead;
 use crate::char_set::CharSet;
-use crate::syntax::{Pattern, Term};
+use crate::syntax::{Class, Pattern, Quantifier, Term};
 use crate::text::{Direction, Encoding, LEAD_SURROGATES, MAX_CODE_POINT, TRAIL_SURROGATES, split_surrogates};
 use crate::unicode::{CaseFolding, LINE_TERMINATORS};
 
@@ -32,56 +33,75 @@ struct Resolver<'a> {
 }
 
 impl Resolver<'_> {
+    /// Each case is a call that is not inlined, which keeps the frames of this recursion small.
     fn term(&mut self, term: &Term) -> Node {
         match term {
             Term::Sequence(terms) => self.sequence(terms),
-            Term::Disjunction(terms) => Node::alternation(terms.iter().map(|term| self.term(term)).collect()),
-            Term::Capture { group, body } => {
-                self.next_group = group + 1;
-                Node::capture(*group, self.term(body))
-            }
-            Term::Modified { add, remove, body } => {
-                let outer = self.flags;
-                self.flags = (outer | *add).without(*remove);
-                let node = self.term(body);
-                self.flags = outer;
-                node
-            }
-            Term::Look { direction, negated, body } => {
-                let (first_group, body) = (self.next_group, self.term(body));
-                Node::look(*direction, *negated, first_group..self.next_group, body)
-            }
-            Term::Repeat { quantifier, groups, body } => Node::repeat(*quantifier, groups.clone(), self.term(body)),
+            Term::Disjunction(terms) => self.disjunction(terms),
+            Term::Capture { group, body } => self.capture(*group, body),
+            Term::Modified { add, remove, body } => self.modified((self.flags | *add).without(*remove), body),
+            Term::Look { direction, negated, body } => self.look(*direction, *negated, body),
+            Term::Repeat { quantifier, groups, body } => self.repeat(*quantifier, groups.clone(), body),
             Term::Character(character) => self.character(*character),
             Term::Dot => self.dot(),
-            Term::Class(class) => self.members(class::evaluate(class, self.flags, self.limit)),
+            Term::Class(class) => self.class(class),
             Term::LineStart => self.line_edge(Direction::Backward),
             Term::LineEnd => self.line_edge(Direction::Forward),
             Term::WordBoundary { negated } => self.word_boundary(*negated),
-            Term::BackReference(group) => self.back_references(&[*group]),
-            Term::NamedReference(name) => {
-                let named = self.pattern.names.iter().find(|named| named.name == **name);
-                self.back_references(&named.expect("the parser checks names").groups)
+            Term::BackReference(group) => self.back_references(std::slice::from_ref(group)),
+            Term::NamedReference(index) => {
+                self.back_references(&self.pattern.names[self.pattern.named_references[*index]].groups)
             }
         }
     }
 
+    #[inline(never)]
     fn sequence(&mut self, mut terms: &[Term]) -> Node {
-        Node::sequence(std::iter::from_fn(|| {
+        let mut parts = Vec::new();
+        while let Some(first) = terms.first() {
             // Most of a pattern is plain text, which is gathered without a node for each character.
-            let plain =
-                |term: &Term| if let Term::Character(character) = *term { self.plain_unit(character) } else { None };
-            let units: Vec<_> = terms.iter().map_while(plain).collect();
-            terms = &terms[units.len()..];
-            if units.is_empty() {
-                terms.split_off_first().map(|term| self.term(term))
-            } else {
-                Some(Node::literal(units))
+            let units: Vec<_> = terms.iter().map_while(|term| self.plain_unit(term)).collect();
+            terms = &terms[units.len().max(1)..];
+            let part = if units.is_empty() { self.term(first) } else { Node::literal(units) };
+            if parts.is_empty() && terms.is_empty() {
+                return part;
             }
-        }))
+            parts.push(part);
+        }
+        Node::sequence(parts)
     }
 
-    fn plain_unit(&self, character: u32) -> Option<MaskedUnit> {
+    #[inline(never)]
+    fn disjunction(&mut self, terms: &[Term]) -> Node {
+        Node::alternation(terms.iter().map(|term| self.term(term)).collect())
+    }
+
+    #[inline(never)]
+    fn capture(&mut self, group: u32, body: &Term) -> Node {
+        self.next_group = group + 1;
+        Node::capture(group, self.term(body))
+    }
+
+    fn modified(&mut self, flags: Flags, body: &Term) -> Node {
+        let outer = std::mem::replace(&mut self.flags, flags);
+        let node = self.term(body);
+        self.flags = outer;
+        node
+    }
+
+    #[inline(never)]
+    fn look(&mut self, direction: Direction, negated: bool, body: &Term) -> Node {
+        let (first_group, body) = (self.next_group, self.term(body));
+        Node::look(direction, negated, first_group..self.next_group, body)
+    }
+
+    #[inline(never)]
+    fn repeat(&mut self, quantifier: Quantifier, groups: Range<u32>, body: &Term) -> Node {
+        Node::repeat(quantifier, groups, self.term(body))
+    }
+
+    fn plain_unit(&self, term: &Term) -> Option<MaskedUnit> {
+        let Term::Character(character) = *term else { return None };
         let ascii = u8::try_from(character).ok().filter(u8::is_ascii)?;
         match CaseFolding::of(self.flags).filter(|_| ascii.is_ascii_alphabetic()) {
             None => Some(MaskedUnit { value: ascii.into(), mask: 0 }),
@@ -92,10 +112,12 @@ impl Resolver<'_> {
         }
     }
 
+    #[inline(never)]
     fn character(&self, character: u32) -> Node {
         self.set(class::close(CharSet::new([(character, character)]), self.flags))
     }
 
+    #[inline(never)]
     fn dot(&self) -> Node {
         let excluded: &[_] = if self.flags.contains(Flags::DOT_ALL) { &[] } else { &LINE_TERMINATORS };
         self.set(CharSet::new(excluded).complement())
@@ -118,7 +140,9 @@ impl Resolver<'_> {
     }
 
     /// The longest string is tried first, and the empty one last.
-    fn members(&self, Members { characters, strings }: Members) -> Node {
+    #[inline(never)]
+    fn class(&self, class: &Class) -> Node {
+        let Members { characters, strings } = class::evaluate(class, self.flags, self.limit);
         if strings.is_empty() {
             return self.set(characters);
         }
@@ -130,6 +154,7 @@ impl Resolver<'_> {
         Node::alternation(alternatives)
     }
 
+    #[inline(never)]
     fn line_edge(&self, direction: Direction) -> Node {
         if !self.flags.contains(Flags::MULTILINE) {
             return Node::edge(direction);
@@ -137,12 +162,14 @@ impl Resolver<'_> {
         Node::peek(CharSet::new(LINE_TERMINATORS).complement().clip(0, self.limit), direction, true)
     }
 
+    #[inline(never)]
     fn word_boundary(&self, negated: bool) -> Node {
         let word = class::word_characters(self.flags).clip(0, self.limit);
         Node::assertion(Kind::WordBoundary { word, negated }, Lookahead::ANYTHING)
     }
 
     /// A group that took no part matches nothing, so namesakes can simply follow each other.
+    #[inline(never)]
     fn back_references(&self, groups: &[u32]) -> Node {
         let references = groups.iter().map(|&group| Node::back_reference(group, CaseFolding::of(self.flags)));
         // A captured lone surrogate must not match half of a pair, in either direction.

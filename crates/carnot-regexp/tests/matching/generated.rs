@@ -18,7 +18,9 @@ type Piece = (String, bool);
 struct Generator {
     state: u64,
     groups: usize,
-    /// The oracle may hang or miss a match if a loop's body is counted or can match nothing.
+    open_groups: usize,
+    /// The oracle may hang or miss a match if a loop's body is counted or can match nothing, or
+    /// if a group refers to itself.
     trips_oracle: bool,
 }
 
@@ -46,7 +48,7 @@ impl Generator {
     fn term(&mut self, depth: usize) -> Piece {
         let (atom, may_be_empty) = match self.below(if depth == 0 { 12 } else { 18 }) {
             0 => return (self.pick(ASSERTIONS).into(), true),
-            1 if self.groups > 0 && self.below(3) == 0 => (format!(r"(?:\{})", 1 + self.below(self.groups)), true),
+            1 if self.groups > 0 && self.below(3) == 0 => (self.back_reference(), true),
             1..12 => (self.pick(ATOMS).into(), false),
             12 => return (self.group(&["(?=", "(?!", "(?<=", "(?<!"], depth).0, true),
             _ => self.group(&["(", "(", "(?:"], depth),
@@ -60,9 +62,16 @@ impl Generator {
     }
 
     fn group(&mut self, openings: &[&'static str], depth: usize) -> Piece {
+        self.open_groups += 1;
         let (opening, (body, may_be_empty)) = (self.pick(openings), self.disjunction(depth - 1));
+        self.open_groups -= 1;
         self.groups += usize::from(opening == "(");
         (format!("{opening}{body})"), may_be_empty)
+    }
+
+    fn back_reference(&mut self) -> String {
+        self.trips_oracle |= self.open_groups > 0;
+        format!(r"(?:\{})", 1 + self.below(self.groups))
     }
 
     fn subject(&mut self) -> String {
@@ -85,7 +94,7 @@ fn ask_oracle(pattern: &str, flags: &str, subject: &[u16], start: usize, sticky:
 fn tiers_agree_with_each_other_and_the_oracle() {
     let count = std::env::var("CARNOT_REGEXP_PATTERNS").map_or(3000, |count| count.parse().unwrap());
     for seed in 0..count {
-        let mut generator = Generator { state: seed, groups: 0, trips_oracle: false };
+        let mut generator = Generator { state: seed, groups: 0, open_groups: 0, trips_oracle: false };
         let flags = generator.pick(&["", "", "i", "m", "s", "u", "iu", "v"]);
         let (pattern, _) = generator.disjunction(seed as usize % 3);
         let regex = regex(&pattern, flags);

@@ -2,7 +2,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use carnot_regexp::{Flags, MatchError, Scratch, SyntaxError, Text, validate};
+use carnot_regexp::{Flags, MatchError, PARSER_STACK, Scratch, SyntaxError, Text, validate};
 
 use crate::{TIERS, regex, results, utf16};
 
@@ -45,13 +45,35 @@ fn the_stack_grows_to_its_limit() {
 }
 
 #[test]
-fn nesting_is_bounded_and_fits_a_small_stack() {
+fn nesting_is_bounded() {
     for opening in ["(", "(?=", "["] {
         assert_eq!(validate(opening.repeat(100_000).as_bytes(), Flags::UNICODE_SETS), Err(SyntaxError::TooDeep));
     }
-    let deepest = || results(&regex(&("(x|a".repeat(256) + &"b)*".repeat(256)), ""), &utf16("ab"), 0, false);
-    let all = std::thread::Builder::new().stack_size(STACK).spawn(deepest).unwrap().join().unwrap();
-    assert!(all.iter().all(|groups| groups.as_ref().unwrap()[0] == Some(0..2)));
 }
 
-const STACK: usize = 768 << 10;
+#[test]
+fn the_deepest_patterns_fit_the_stack_that_they_declare() {
+    for (opening, closing) in [("(x|a", "b)*"), ("(?<!x|a", "b)c"), ("(?i:x|a", "b){2,3}?"), ("[^a", "]")] {
+        for depth in [1, 256] {
+            let pattern = opening.repeat(depth) + &closing.repeat(depth) + "|";
+            let regex = with_stack(PARSER_STACK, || regex(&pattern, "v"));
+            let all = with_stack(regex.stack_needed(), || results(&regex, &utf16("ab"), 0, false));
+            assert!(all.iter().all(Option::is_some));
+        }
+    }
+}
+
+fn with_stack<T: Send>(bytes: usize, run: impl FnOnce() -> T + Send) -> T {
+    std::thread::scope(|scope| {
+        std::thread::Builder::new().stack_size(bytes).spawn_scoped(scope, run).unwrap().join().unwrap()
+    })
+}
+
+#[test]
+fn patterns_that_would_expand_past_the_limit_are_refused() {
+    let namesakes = format!("(?:{}){}", "(?<a>x)|".repeat(5000), r"\k<a>".repeat(5000));
+    let nested_loops = "(?:".repeat(200) + &"(a)".repeat(20_000) + &")*".repeat(200);
+    for pattern in [namesakes, nested_loops, r"\p{RGI_Emoji}".repeat(1000), "a".repeat(1 << 22)] {
+        assert_eq!(validate(pattern.as_bytes(), Flags::UNICODE_SETS), Err(SyntaxError::TooLarge));
+    }
+}
