@@ -146,6 +146,12 @@ impl Heap {
         (self.is_marked(cell_at(start)) || self.is_young(start)).then(|| cell_at(start))
     }
 
+    /// The cell that contains `address`, without asking whether it is live.
+    #[inline]
+    pub fn find_cell_unchecked(&self, address: usize) -> Option<CellPointer> {
+        Some(cell_at(self.blocks.cell_around(address)?.start))
+    }
+
     fn is_young(&self, start: usize) -> bool {
         let index = self.blocks.index_of(start);
         let block = &self.blocks.table[index];

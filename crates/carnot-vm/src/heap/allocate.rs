@@ -1,0 +1,83 @@
+//! Allocating cells, and the slow half of the write barrier.
+
+use carnot_heap::{Age, CellPointer};
+
+use super::{Collection, Gc};
+use crate::{JsResult, Termination, Vm, message};
+
+impl Vm {
+    /// Moves `cell`, which starts with its header, into the heap. May collect first.
+    #[inline(always)]
+    pub(crate) fn allocate<T>(&mut self, cell: T) -> Gc<T> {
+        self.allocate_with_tail(cell, 0)
+    }
+
+    /// As [`Vm::allocate`], with `tail` zeroed bytes after the fixed fields.
+    #[inline(always)]
+    pub(crate) fn allocate_with_tail<T>(&mut self, cell: T, tail: usize) -> Gc<T> {
+        let size = size_of::<T>() + tail;
+        let memory = self.heap.allocate_quickly(size).unwrap_or_else(|| self.allocate_slowly(size));
+        // SAFETY: the memory is fresh, aligned and large enough, and holds a `T` from here on.
+        unsafe {
+            memory.cast::<T>().write(cell);
+            Gc::from_address(memory.addr().get())
+        }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn allocate_slowly(&mut self, size: usize) -> CellPointer {
+        if let Some(collection) = self.heap.due_collection(size) {
+            self.collect(collection);
+            if collection == Collection::Full && self.heap.retained() + size > self.heap.limit() {
+                // The heap has slack for what is allocated until the script next polls.
+                self.request_termination(Termination::OutOfMemory);
+            }
+        }
+        self.heap.allocate(size).unwrap_or_else(|| {
+            self.collect(Collection::Full);
+            let layout = std::alloc::Layout::from_size_align(size, 16).unwrap_or(std::alloc::Layout::new::<u8>());
+            self.heap.allocate(size).unwrap_or_else(|| std::alloc::handle_alloc_error(layout))
+        })
+    }
+
+    /// Call before allocating an amount that a script chose: throws a RangeError unless it fits the limit.
+    pub fn ensure_room(&mut self, bytes: usize) -> JsResult<()> {
+        let fits = |vm: &Vm| bytes <= vm.heap.limit().saturating_sub(vm.heap.retained());
+        if !fits(self) && bytes <= self.heap.limit() {
+            self.collect(Collection::Full);
+        }
+        if fits(self) { Ok(()) } else { Err(self.raise(message::ALLOCATION_FAILED, ())) }
+    }
+
+    /// Drops `cell` in place when it dies.
+    pub(crate) fn drop_when_dead<T>(&mut self, cell: Gc<T>) {
+        unsafe fn finalize<T>(cell: CellPointer) -> usize {
+            // SAFETY: the cell holds a `T` that nothing uses any more.
+            let charged = unsafe { cell.as_ref() }.shape.get();
+            // SAFETY: as above.
+            unsafe { cell.cast::<T>().drop_in_place() };
+            charged as usize
+        }
+        self.heap.charge(cell.header().shape.get() as usize);
+        // SAFETY: fields that point to cells have no destructor, so dropping reads no other cell.
+        unsafe { self.heap.add_finalizer(cell.header().into(), finalize::<T>) }
+    }
+
+    /// The barrier for any number of stores into a cell.
+    #[inline(always)]
+    pub(crate) fn remember<T>(&mut self, owner: Gc<T>) {
+        self.heap.remember(owner.header());
+    }
+
+    /// The barrier for a store of a young cell at `slot`.
+    #[inline(never)]
+    pub(crate) fn remember_slot(&mut self, slot: usize) {
+        let (owner, size) = self.heap.cell_containing(slot);
+        // SAFETY: the caller has just stored into this cell.
+        let owner = unsafe { owner.as_ref() };
+        if owner.age() == Age::Old {
+            self.heap.remember_store(owner, size, slot);
+        }
+    }
+}

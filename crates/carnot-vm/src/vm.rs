@@ -1,0 +1,245 @@
+//! The state of one engine.
+
+use std::any::Any;
+use std::io;
+use std::sync::atomic::AtomicUsize;
+
+use carnot_heap::Heap;
+
+use crate::cache::Megamorphic;
+use crate::compiler::Tiering;
+use crate::interpreter::{Activation, Exit, Stack};
+use crate::jobs::Jobs;
+use crate::object::{ExtraViews, Shapes};
+use crate::string::Atoms;
+use crate::*;
+
+#[derive(Clone)]
+pub struct Options {
+    /// In bytes.
+    pub heap_limit: usize,
+    pub compiler: Option<&'static dyn Compiler>,
+    pub max_tier: Tier,
+    /// Whether inner functions wait for their first call to be compiled.
+    pub lazy: bool,
+    pub stress_gc: bool,
+    pub stress_jit: bool,
+    pub stress_deopt: bool,
+    /// Called with each function as it first gets ready to run.
+    pub on_bytecode: Option<std::sync::Arc<dyn Fn(&carnot_bytecode::FunctionInfo) + Send + Sync>>,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        let (compiler, max_tier, on_bytecode) = (None, Tier::Interpreter, None);
+        Options {
+            heap_limit: 4 << 30,
+            compiler,
+            max_tier,
+            lazy: true,
+            stress_gc: false,
+            stress_jit: false,
+            stress_deopt: false,
+            on_bytecode,
+        }
+    }
+}
+
+/// The fields that compiled code uses come first, so that their offsets are short.
+#[repr(C)]
+pub struct Vm {
+    /// The lowest native stack address that may be used, or the highest of all while an interrupt waits.
+    pub(crate) stack_limit: AtomicUsize,
+    not_cell_mask: u64,
+    /// The innermost running JavaScript frame.
+    pub(crate) exit: Exit,
+    /// The current realm whenever Rust runs. Compiled code sets it only when it calls out.
+    pub(crate) realm: Option<Gc<Realm>>,
+    /// On its way from a construction to `TakeNewTarget`; otherwise `undefined`.
+    pub(crate) new_target: Value,
+    /// Whether no realm's `Array.prototype` or `Object.prototype` has had an element.
+    pub(crate) holes_are_undefined: bool,
+    pub(crate) stack: Stack,
+    pub(crate) megamorphic: Megamorphic,
+    pub(crate) shapes: Shapes,
+    pub(crate) heap: Heap,
+
+    /// What the last [`Throw`] threw; empty for a termination.
+    pub(crate) exception: Value,
+    pub(crate) throw_site: Option<ThrowSite>,
+    pub(crate) activation: *const Activation,
+    pub(crate) stack_base: usize,
+    pub(crate) real_stack_limit: usize,
+    pub(crate) termination: Option<Termination>,
+    pub(crate) library: &'static Library,
+    pub options: Options,
+    pub(crate) tiering: Tiering,
+    pub(crate) jobs: Jobs,
+    pub(crate) atoms: Atoms,
+    pub(crate) extra_views: ExtraViews,
+    /// New cells that must survive minor collections, because tables that only full ones clear point to them.
+    pub(crate) promoted: Vec<Gc<AnyCell>>,
+    pub(crate) realm_count: usize,
+    pub(crate) names: [Option<JsString>; Name::ALL.len()],
+    pub(crate) symbols: [Option<Gc<Symbol>>; WellKnown::ALL.len()],
+    pub(crate) characters: [Option<JsString>; 256],
+    pub(crate) number_strings: Option<Gc<Values>>,
+    pub(crate) symbol_registry: Option<Gc<Table>>,
+    pub(crate) kept_objects: Option<Gc<Table>>,
+    pub(crate) dead_cell: Option<Gc<PropertyCell>>,
+    roots: Option<Gc<List>>,
+    free_roots: Vec<u32>,
+    extensions: Vec<Box<dyn Any + Send>>,
+}
+
+// SAFETY: an engine owns its heap and stacks, uses no thread-local state, and requires `Send` of all
+// Rust data that it holds. Pointers into the native stack are used only inside `enter`.
+unsafe impl Send for Vm {}
+
+/// Where compiled code finds the fields of a [`Vm`].
+pub mod offsets {
+    use std::mem::offset_of;
+
+    use super::Vm;
+
+    pub const STACK_LIMIT: usize = offset_of!(Vm, stack_limit);
+    pub const NOT_CELL_MASK: usize = offset_of!(Vm, not_cell_mask);
+    pub const EXIT_FRAME: usize = offset_of!(Vm, exit.frame);
+    pub const EXIT_ADDRESS: usize = offset_of!(Vm, exit.return_address);
+    pub const REALM: usize = offset_of!(Vm, realm);
+    pub const NEW_TARGET: usize = offset_of!(Vm, new_target);
+    pub const HOLES_ARE_UNDEFINED: usize = offset_of!(Vm, holes_are_undefined);
+    pub const TOP: usize = offset_of!(Vm, stack.top);
+    pub const TOP_LIMIT: usize = offset_of!(Vm, stack.limit);
+    pub const LOADS: usize = offset_of!(Vm, megamorphic.loads);
+    pub const STORES: usize = offset_of!(Vm, megamorphic.stores);
+    pub const SHAPES: usize = offset_of!(Vm, shapes.first);
+    pub const HEAP: usize = offset_of!(Vm, heap);
+    pub const CHARACTERS: usize = offset_of!(Vm, characters);
+}
+
+/// Names a value that the engine keeps alive for the host or the library.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct RootId(u32);
+
+impl Vm {
+    pub(crate) const HEAP_OFFSET: usize = offsets::HEAP;
+
+    /// An engine that gets its first realm on the first [`Vm::enter`].
+    pub fn new(library: &'static Library, options: Options) -> io::Result<Box<Vm>> {
+        Ok(Box::new(Vm {
+            stack_limit: AtomicUsize::new(0),
+            not_cell_mask: Value::NOT_CELL_MASK,
+            exit: Exit::NONE,
+            realm: None,
+            new_target: Value::UNDEFINED,
+            holes_are_undefined: true,
+            stack: Stack::new()?,
+            megamorphic: Megamorphic::new(),
+            shapes: Shapes::new(),
+            heap: Heap::new(options.heap_limit, options.stress_gc)?,
+            exception: Value::UNDEFINED,
+            throw_site: None,
+            activation: std::ptr::null(),
+            stack_base: 0,
+            real_stack_limit: 0,
+            termination: None,
+            library,
+            options,
+            tiering: Tiering::default(),
+            jobs: Jobs::default(),
+            atoms: Atoms::with_capacity(200),
+            extra_views: ExtraViews::default(),
+            promoted: Vec::new(),
+            realm_count: 0,
+            names: [None; Name::ALL.len()],
+            symbols: [None; WellKnown::ALL.len()],
+            characters: [None; 256],
+            number_strings: None,
+            symbol_registry: None,
+            kept_objects: None,
+            dead_cell: None,
+            roots: None,
+            free_roots: Vec::new(),
+            extensions: Vec::new(),
+        }))
+    }
+
+    /// Runs `action`, which may use `stack_size` bytes of this thread's stack. No value or cell pointer
+    /// may outlive the outermost call, except through a [`RootId`].
+    #[inline(never)]
+    pub fn enter<R>(&mut self, stack_size: usize, action: impl FnOnce(&mut Vm) -> R) -> R {
+        #[inline(never)]
+        fn below_base<R>(vm: &mut Vm, action: impl FnOnce(&mut Vm) -> R) -> R {
+            if vm.realm.is_none() {
+                vm.create_names();
+                vm.dead_cell = Some(PropertyCell::dead(vm));
+                vm.realm = Some(vm.create_realm());
+            }
+            action(vm)
+        }
+        if self.stack_base != 0 {
+            return action(self);
+        }
+        self.stack_base = carnot_heap::stack_pointer();
+        self.set_stack_limit(self.stack_base.saturating_sub(stack_size));
+        let result = below_base(self, action);
+        self.stack_base = 0;
+        result
+    }
+
+    /// The engine's one instance of `T`: where the library and the host keep Rust state. It must hold no
+    /// value or cell pointer, except through a [`RootId`].
+    #[inline]
+    pub fn extension<T: Any + Send + Default>(&mut self) -> &mut T {
+        let index = self.extensions.iter().position(|extension| extension.is::<T>()).unwrap_or_else(|| {
+            self.extensions.push(Box::<T>::default());
+            self.extensions.len() - 1
+        });
+        self.extensions[index].downcast_mut().expect("the type was just compared")
+    }
+
+    pub fn add_root(&mut self, value: Value) -> RootId {
+        let roots = self.roots.unwrap_or_else(|| List::new(self));
+        self.roots = Some(roots);
+        let index = self.free_roots.pop().unwrap_or_else(|| {
+            roots.push(self, Value::UNDEFINED);
+            roots.len() as u32 - 1
+        });
+        roots.set(self, index as usize, value);
+        RootId(index)
+    }
+
+    pub fn root(&self, id: RootId) -> Value {
+        self.roots.map_or(Value::UNDEFINED, |roots| roots.get(id.0 as usize))
+    }
+
+    pub fn remove_root(&mut self, id: RootId) {
+        self.roots.into_iter().for_each(|roots| roots.set(self, id.0 as usize, Value::UNDEFINED));
+        self.free_roots.push(id.0);
+    }
+
+    pub fn heap(&self) -> &Heap {
+        &self.heap
+    }
+
+    /// Lists the precise roots. A minor collection may skip those that an earlier one has seen.
+    pub(crate) fn list_roots(&mut self, roots: &mut Vec<Value>, all: bool) {
+        roots.extend([self.exception, self.new_target]);
+        roots.extend(self.names.iter().chain(&self.characters).flatten().map(|&string| Value::from(string)));
+        roots.extend(self.symbols.iter().flatten().map(|&symbol| Value::from(symbol)));
+        roots.extend([self.symbol_registry, self.kept_objects].into_iter().flatten().map(Value::from));
+        let others = [
+            self.realm.map(Gc::erase),
+            self.number_strings.map(Gc::erase),
+            self.dead_cell.map(Gc::erase),
+            self.roots.map(Gc::erase),
+        ];
+        roots.extend(others.into_iter().flatten().map(Value::from));
+        roots.extend(self.tiering.records_without_entry.map(Value::from));
+        if let Some(ThrowSite::Code(frame)) = &self.throw_site {
+            roots.extend([frame.function.into(), frame.this]);
+        }
+        self.jobs.list_roots(roots, all);
+    }
+}
