@@ -1,0 +1,4 @@
+//! `Array`.
+
+pub(crate) mod iterator;
+pub(crate) mod merge_sort;
