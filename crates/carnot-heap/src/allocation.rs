@@ -93,6 +93,14 @@ impl Heap {
         })
     }
 
+    /// Undoes the last allocation of a small cell that is still zeroed.
+    pub fn give_back(&mut self, cell: CellPointer, size: usize) {
+        let class = SizeClass::of(size).expect("the cell is small");
+        let allocator = &mut self.allocators[class.index()];
+        assert_eq!(allocator.cursor, cell.addr().get() + class.size());
+        allocator.cursor -= class.size();
+    }
+
     fn allocate_large(&mut self, size: usize) -> Option<CellPointer> {
         let count = size.div_ceil(BLOCK);
         let start = self.blocks.take_large(count)?;

@@ -14,6 +14,8 @@ use crate::object::{ExtraViews, Shapes};
 use crate::string::Atoms;
 use crate::*;
 
+type BytecodeObserver = dyn Fn(&carnot_bytecode::FunctionInfo) + Send + Sync;
+
 #[derive(Clone)]
 pub struct Options {
     /// In bytes.
@@ -26,7 +28,7 @@ pub struct Options {
     pub stress_jit: bool,
     pub stress_deopt: bool,
     /// Called with each function as it first gets ready to run.
-    pub on_bytecode: Option<std::sync::Arc<dyn Fn(&carnot_bytecode::FunctionInfo) + Send + Sync>>,
+    pub on_bytecode: Option<std::sync::Arc<BytecodeObserver>>,
 }
 
 impl Default for Options {
@@ -106,6 +108,7 @@ pub mod offsets {
     pub const NOT_CELL_MASK: usize = offset_of!(Vm, not_cell_mask);
     pub const EXIT_FRAME: usize = offset_of!(Vm, exit.frame);
     pub const EXIT_ADDRESS: usize = offset_of!(Vm, exit.return_address);
+    pub const EXCEPTION: usize = offset_of!(Vm, exception);
     pub const REALM: usize = offset_of!(Vm, realm);
     pub const NEW_TARGET: usize = offset_of!(Vm, new_target);
     pub const HOLES_ARE_UNDEFINED: usize = offset_of!(Vm, holes_are_undefined);

@@ -54,9 +54,10 @@ pub struct Feedback {
     pub takes_new_target: bool,
     /// Whether entering takes more than padding the parameters.
     pub(crate) has_special_entry: bool,
-    /// For the compiler: how often it has optimized this function, and how often that code has been left.
-    pub optimizations: Cell<u8>,
-    pub exits: Cell<u8>,
+    /// Whether baseline code was called since the optimizer last looked: if not, it is stuck in a loop.
+    pub was_entered: Cell<bool>,
+    /// Whether one of the function's handlers has run.
+    pub has_caught: Cell<bool>,
 }
 
 cell_type!(Feedback, Kind::Feedback);
@@ -87,8 +88,8 @@ impl Feedback {
             kind,
             takes_new_target: code.takes_new_target,
             has_special_entry: code.keeps_arguments || Self::is_coroutine(kind),
-            optimizations: Cell::new(0),
-            exits: Cell::new(0),
+            was_entered: Cell::new(false),
+            has_caught: Cell::new(false),
         };
         let feedback = vm.allocate_with_tail(fields, code.sites.size() as usize);
         feedback.initialize_sites(vm);

@@ -152,8 +152,8 @@ impl Handler {
 
     unsafe fn accessor(self, holder: Value) -> Option<Gc<Accessor>> {
         match self.kind {
-            // SAFETY: the caller vouches for the shape.
             HandlerKind::InlineAccessor | HandlerKind::OverflowAccessor => {
+                // SAFETY: the caller vouches for the shape.
                 unsafe { holder.as_object()?.read_slot(self.location()) }.downcast()
             }
             _ => self.cell()?.value.get().downcast(),

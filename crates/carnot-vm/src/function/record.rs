@@ -79,8 +79,6 @@ cell_type!(Record, Kind::Record);
 const INFO_BYTES: usize = 200;
 
 impl Record {
-    pub const ONLY_CLOSURE_OFFSET: usize = std::mem::offset_of!(Record, only_closure);
-
     pub(crate) fn new(vm: &mut Vm, unit: Gc<CodeUnit>, info: Arc<FunctionInfo>) -> Gc<Record> {
         let is_outermost = matches!(info.kind, FunctionKind::Script | FunctionKind::Eval | FunctionKind::Module);
         let charge = INFO_BYTES + if is_outermost { info.source.text.len() } else { 0 };
@@ -144,6 +142,10 @@ impl Record {
     /// For the record of native functions.
     pub fn unit(&self) -> Gc<CodeUnit> {
         self.unit.get().expect("a closure's record has a unit")
+    }
+
+    pub fn has_many_closures(&self) -> bool {
+        self.only_closure.get() == Some(Value::TRUE)
     }
 
     /// The closure, if only one was ever made. [`Subject::of`] the record reports a second.

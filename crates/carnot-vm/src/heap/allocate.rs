@@ -70,6 +70,18 @@ impl Vm {
         self.heap.remember(owner.header());
     }
 
+    /// The barrier of compiled code, for a young cell stored at `slot` of the old `owner` or of its elements.
+    pub fn remember_compiled_store(&mut self, owner: Gc<super::AnyCell>, slot: usize) {
+        let elements = owner.downcast().and_then(crate::Object::own_array).map_or(0, |array| array.dense().len() * 8);
+        self.heap.remember_store(owner.header(), self.heap.size_of(owner.header().into()).max(elements), slot);
+    }
+
+    /// Makes the allocator for cells of this size have a free one, for compiled code to take.
+    pub fn refill_allocator(&mut self, size: usize) {
+        let cell = self.allocate_slowly(size);
+        self.heap.give_back(cell, size);
+    }
+
     /// The barrier for a store of a young cell at `slot`.
     #[inline(never)]
     pub(crate) fn remember_slot(&mut self, slot: usize) {

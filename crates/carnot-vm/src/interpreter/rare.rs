@@ -63,11 +63,10 @@ impl Vm {
                 }
                 I::TypeOf { dst, src } => set(dst, vm.name(get(src).type_of()).into()),
                 I::InstanceOf { dst, value, constructor, site } => {
-                    get(constructor)
-                        .as_object()
-                        .into_iter()
-                        .for_each(|constructor| feedback.call(site).observe(vm, constructor));
-                    set(dst, operations::instance_of(vm, get(value), get(constructor))?.into());
+                    set(
+                        dst,
+                        operations::observed_instance_of(vm, get(value), get(constructor), feedback.call(site))?.into(),
+                    );
                 }
                 I::In { dst, key, object, site } => {
                     set(dst, feedback.keyed(site).has(vm, get(object), get(key))?.into())
@@ -137,6 +136,23 @@ impl Vm {
             }
         }
         Ok(())
+    }
+
+    /// Runs a `Suspend` instruction, and gives the value to return.
+    ///
+    /// # Safety
+    /// The instruction must be the one at `offset` in the function of the frame.
+    #[inline]
+    pub unsafe fn suspend_frame(&mut self, frame: Frame, instruction: &Instruction, offset: u32) -> Value {
+        let Instruction::Suspend { coroutine, reason, value, saved, .. } = *instruction else {
+            unreachable!("the instruction suspends")
+        };
+        // SAFETY: see the header of the interpreter's module.
+        unsafe {
+            let registers = std::slice::from_raw_parts(frame.slot(0), saved.0.into());
+            cell::<Coroutine>(frame.read(coroutine.0)).suspend(self, reason, offset, registers);
+            frame.read(value.0)
+        }
     }
 
     /// Gathers scattered arguments at the top of the stack.

@@ -250,15 +250,8 @@ pub(super) unsafe fn run(vm: &mut Vm, mut frame: Frame, mut pc: *const Instructi
                         (*frame.header()).instruction = pc;
                         Err(vm.throw(get!(value)))
                     }
-                    I::Suspend { coroutine, reason, value, saved, .. } => {
-                        let registers = frame.values(carnot_bytecode::Range { first: Register::THIS, count: saved.0 });
-                        cell::<Coroutine>(get!(coroutine)).suspend(
-                            vm,
-                            reason,
-                            (pc.addr() - feedback.instructions.addr()) as u32,
-                            registers,
-                        );
-                        Ok(get!(value))
+                    ref i @ I::Suspend { .. } => {
+                        Ok(vm.suspend_frame(frame, i, (pc.addr() - feedback.instructions.addr()) as u32))
                     }
 
                     ref i @ I::GetNamed { dst, object, site } => {
@@ -288,10 +281,7 @@ pub(super) unsafe fn run(vm: &mut Vm, mut frame: Frame, mut pc: *const Instructi
                         next!(i)
                     }
                     ref i @ I::NewObject { dst, keys, values, site } => {
-                        let site = feedback.literal_shape(site);
-                        let shape =
-                            site.get().unwrap_or_else(|| operations::create_literal_shape(vm, feedback, keys, site));
-                        next!(i, dst => vm.new_object_from(shape, frame.values(values)))
+                        next!(i, dst => operations::new_object(vm, feedback, keys, feedback.literal_shape(site), frame.values(values)))
                     }
                     ref i @ I::NewArray { dst, values, .. } => {
                         next!(i, dst => Array::from_slice(vm, frame.values(values)))
@@ -508,6 +498,7 @@ unsafe fn unwind(vm: &mut Vm, frame: Frame, throw: Throw) -> ControlFlow<JsResul
             let (feedback, offset) = (frame.feedback(), frame.describe().offset);
             if let Some(handler) = feedback.code().handlers.iter().find(|handler| handler.covers.contains(&offset)) {
                 vm.return_to(frame, feedback);
+                feedback.has_caught.set(true);
                 frame.write(handler.exception, exception);
                 return ControlFlow::Continue((frame, feedback.instructions.byte_add(handler.target as usize)));
             }

@@ -6,7 +6,7 @@ use std::cmp::Ordering;
 use carnot_bytecode::Comparison;
 
 use super::arithmetic::{kind_of, note};
-use crate::cache::seen;
+use crate::cache::{CallCache, seen};
 use crate::*;
 
 impl Value {
@@ -104,6 +104,13 @@ fn compare_slowly(vm: &mut Vm, comparison: Comparison, left: Value, right: Value
     let are_equal =
         if comparison.is_strict_equality() { left.strict_equals(vm, right) } else { left.loosely_equals(vm, right)? };
     Ok(are_equal != comparison.is_negated())
+}
+
+/// `instanceof`, which records its constructor in `site`.
+#[inline]
+pub fn observed_instance_of(vm: &mut Vm, value: Value, constructor: Value, site: &CallCache) -> JsResult<bool> {
+    constructor.as_object().into_iter().for_each(|constructor| site.observe(vm, constructor));
+    instance_of(vm, value, constructor)
 }
 
 /// <https://tc39.es/ecma262/#sec-instanceofoperator>

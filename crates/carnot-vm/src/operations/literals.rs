@@ -5,9 +5,21 @@ use carnot_bytecode::{Constant, ConstantId};
 use crate::cache::Feedback;
 use crate::*;
 
-/// The shape of an object literal, which its site caches.
+/// An object literal, whose site caches its shape.
+#[inline(always)]
+pub fn new_object(
+    vm: &mut Vm,
+    feedback: Gc<Feedback>,
+    keys: ConstantId,
+    site: &Field<Option<Gc<Shape>>>,
+    values: &[Value],
+) -> Object {
+    let shape = site.get().unwrap_or_else(|| create_literal_shape(vm, feedback, keys, site));
+    vm.new_object_from(shape, values)
+}
+
 #[cold]
-pub fn create_literal_shape(
+fn create_literal_shape(
     vm: &mut Vm,
     feedback: Gc<Feedback>,
     keys: ConstantId,

@@ -13,7 +13,7 @@ mod runtime;
 
 pub use arithmetic::{BinaryOperator, UnaryOperator, binary, exponentiate, remainder, unary};
 pub use calls::*;
-pub use compare::{compare, instance_of, ordinary_has_instance};
+pub use compare::{compare, instance_of, observed_instance_of, ordinary_has_instance};
 pub use convert::Hint;
 pub use enumerate::{enumerate_keys, next_key};
 pub use iterate::Iteration;

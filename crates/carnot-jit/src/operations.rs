@@ -1,0 +1,170 @@
+//! The Rust functions that compiled code calls. The logic is the VM's; these only adapt it.
+//!
+//! An [`Operation`] is reached through a thunk that records the calling frame, so it may throw, call
+//! JavaScript and walk the stack. It returns zero if it throws. A [`Helper`] does none of these, and is
+//! reached through a stub that preserves every register.
+
+use std::cell::Cell;
+
+use carnot_bytecode::{Comparison, Instruction};
+use carnot_vm::cache::{CallCache, Feedback, GlobalCache, KeyedCache, NamedCache, seen};
+use carnot_vm::operations::{self, BinaryOperator, UnaryOperator};
+use carnot_vm::*;
+
+/// What a function hands back to compiled code.
+trait Outcome {
+    fn into_word(self) -> u64;
+}
+
+impl<T: Outcome> Outcome for JsResult<T> {
+    #[inline(always)]
+    fn into_word(self) -> u64 {
+        self.map_or(0, T::into_word)
+    }
+}
+
+macro_rules! outcomes {
+    ($($type:ty: |$this:pat_param| $word:expr;)*) => {$(
+        impl Outcome for $type {
+            #[inline(always)]
+            fn into_word(self) -> u64 {
+                let $this = self;
+                $word
+            }
+        }
+    )*};
+}
+
+outcomes! {
+    Value: |value| value.bits();
+    bool: |value| Value::from(value).bits();
+    (): |()| Value::UNDEFINED.bits();
+    Throw: |_| 0;
+    u64: |word| word;
+}
+
+macro_rules! functions {
+    ($(#[$table_meta:meta])* $table:ident { $($(#[$meta:meta])* $name:ident($vm:ident $(, $parameter:ident: $type:ty)*) => $body:expr;)* }) => {
+        $(#[$table_meta])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        pub enum $table {
+            $($(#[$meta])* $name),*
+        }
+
+        impl $table {
+            pub const ALL: &[$table] = &[$($table::$name),*];
+
+            pub fn address(self) -> usize {
+                match self {
+                    $(Self::$name => {
+                        extern "C" fn function($vm: &mut Vm $(, $parameter: $type)*) -> u64 {
+                            $body.into_word()
+                        }
+                        function as *const () as usize
+                    })*
+                }
+            }
+        }
+    };
+}
+
+type Flags<'a> = &'a Cell<u8>;
+
+functions! {
+    Operation {
+        Interrupt(vm) => vm.handle_interrupt();
+        Throw(vm, value: Value) => vm.throw(value);
+        CheckCallee(vm, callee: Value, site: &CallCache, constructs: bool) => operations::check_callee(vm, callee, constructs, site).map(Value::from);
+        /// Gives the code to go on in, or else `undefined`.
+        TierUp(vm, feedback: Gc<Feedback>, offset: u32) => crate::tiering::tier_up(vm, feedback, offset);
+        Execute(vm, frame: Frame, feedback: Gc<Feedback>, instruction: &Instruction) => execute(vm, frame, feedback, instruction);
+        Suspend(vm, frame: Frame, instruction: &Instruction, offset: u32) => suspend(vm, frame, instruction, offset);
+
+        Add(vm, left: Value, right: Value, site: Flags) => operations::binary(vm, BinaryOperator::Add, left, right, site);
+        Binary(vm, left: Value, right: Value, site: Flags, operator: BinaryOperator) => operations::binary(vm, operator, left, right, site);
+        Unary(vm, value: Value, site: Flags, operator: UnaryOperator) => operations::unary(vm, operator, value, site);
+        Compare(vm, left: Value, right: Value, site: Flags, comparison: Comparison) => operations::compare(vm, comparison, left, right, site);
+        ToKey(vm, value: Value) => value.to_primitive(vm, Hint::String);
+        InstanceOf(vm, value: Value, constructor: Value, site: &CallCache) => instance_of(vm, value, constructor, site);
+
+        GetNamed(vm, value: Value, cache: &NamedCache) => cache.load(vm, value, value);
+        SetNamed(vm, target: Value, value: Value, cache: &NamedCache) => cache.store(vm, target, value);
+        DefineNamed(vm, target: Value, value: Value, cache: &NamedCache) => cache.define(vm, target, value);
+        GetKeyed(vm, base: Value, key: Value, cache: &KeyedCache) => cache.load(vm, base, key);
+        SetKeyed(vm, base: Value, key: Value, value: Value, cache: &KeyedCache) => cache.store(vm, base, key, value);
+        In(vm, base: Value, key: Value, cache: &KeyedCache) => cache.has(vm, base, key);
+        GetGlobal(vm, cache: &GlobalCache, unit: Gc<CodeUnit>, for_typeof: bool) => cache.load(vm, unit, for_typeof);
+        SetGlobal(vm, cache: &GlobalCache, unit: Gc<CodeUnit>, value: Value, strict: bool) => cache.store(vm, unit, value, strict);
+        SetScoped(vm, scope: Gc<Scope>, slot: u32, value: Value, site: Flags) => site.set(if scope.assign(vm, slot as usize, value) { seen::MUTABLE } else { 0 });
+
+        NewScope(vm, record: Gc<ScopeRecord>, parent: Value) => Value::from(Scope::new(vm, record, parent));
+        NewClosure(vm, record: Gc<Record>, scope: Value) => Value::from(Closure::new(vm, record, scope));
+        NewLiteral(vm, frame: Frame, feedback: Gc<Feedback>, instruction: &Instruction) => new_literal(vm, frame, feedback, instruction);
+        /// Writes the state of the iteration back through `next`.
+        StepIterator(vm, iterator: Value, next: &mut Value, site: Flags) => step_iterator(vm, iterator, next, site);
+    }
+}
+
+functions! {
+    /// Each takes at most two arguments.
+    Helper {
+        /// The barrier for a young cell stored at `slot` of an old one.
+        RememberStore(vm, owner: Gc<AnyCell>, slot: usize) => vm.remember_compiled_store(owner, slot);
+        /// Makes the allocator of this size have a free cell.
+        Refill(vm, size: usize) => vm.refill_allocator(size);
+        TruncateDouble(_vm, bits: u64) => u64::from(operations::number_to_int32(f64::from_bits(bits)) as u32);
+        /// Gives one or zero.
+        StrictEquals(vm, left: Value, right: Value) => u64::from(left.strict_equals(vm, right));
+        Flatten(vm, string: JsString) => { string.units(vm); };
+        TypeOf(vm, value: Value) => Value::from(vm.name(value.type_of()));
+    }
+}
+
+pub extern "C" fn dispatch_call(vm: &mut Vm, count: usize) -> u64 {
+    // SAFETY: the generic entry has laid out the call.
+    unsafe { vm.dispatch_call(count) }.into_word()
+}
+
+pub extern "C" fn dispatch_construct(vm: &mut Vm, count: usize) -> u64 {
+    // SAFETY: the generic entry has laid out the construction.
+    unsafe { vm.dispatch_construct(count) }.into_word()
+}
+
+#[inline(always)]
+fn execute(vm: &mut Vm, frame: Frame, feedback: Gc<Feedback>, instruction: &Instruction) -> JsResult<()> {
+    // SAFETY: compiled code passes its own frame, feedback and instruction.
+    unsafe { vm.execute(frame, feedback, instruction) }
+}
+
+fn suspend(vm: &mut Vm, frame: Frame, instruction: &Instruction, offset: u32) -> Value {
+    // SAFETY: compiled code passes its own frame, and the instruction at that offset.
+    unsafe { vm.suspend_frame(frame, instruction, offset) }
+}
+
+fn new_literal(vm: &mut Vm, frame: Frame, feedback: Gc<Feedback>, instruction: &Instruction) -> Value {
+    // SAFETY: compiled code passes its own frame, feedback and instruction.
+    unsafe {
+        match *instruction {
+            Instruction::NewObject { keys, values, site, .. } => {
+                operations::new_object(vm, feedback, keys, feedback.literal_shape(site), frame.values(values)).into()
+            }
+            Instruction::NewArray { values, .. } => Array::from_slice(vm, frame.values(values)).into(),
+            _ => unreachable!("the instruction is a literal"),
+        }
+    }
+}
+
+#[inline(always)]
+fn instance_of(vm: &mut Vm, value: Value, constructor: Value, site: &CallCache) -> JsResult<bool> {
+    operations::observed_instance_of(vm, value, constructor, site)
+}
+
+#[inline(always)]
+fn step_iterator(vm: &mut Vm, iterator: Value, next: &mut Value, site: Flags) -> JsResult<Value> {
+    // SAFETY: compiled code passes the outputs of `OpenIterator`.
+    let (mut iteration, mut seen) = (unsafe { Iteration::from_parts(iterator, *next) }, 0);
+    let value = iteration.step_slowly(vm, &mut seen);
+    site.set(site.get() | seen);
+    *next = iteration.parts().1;
+    Ok(value?.unwrap_or(Value::EMPTY))
+}
