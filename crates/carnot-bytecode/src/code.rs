@@ -3,28 +3,15 @@
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
+use crate::generator::{Origin, Surroundings};
 use crate::operands::Register;
+use crate::positions::Positions;
 use crate::sites::SiteTable;
 use crate::stream::Stream;
+use crate::{Source, Text};
 
 /// The most values that one instruction of an array or object literal takes.
 pub const LITERAL_CHUNK: usize = 60;
-
-/// A string as the heap stores it: Latin-1 whenever its characters allow.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub enum Text {
-    Latin1(Box<[u8]>),
-    Utf16(Box<[u16]>),
-}
-
-/// The text of a script, module or eval.
-#[derive(Debug)]
-pub struct Source {
-    /// A file name or URL, for messages.
-    pub name: String,
-    /// WTF-8.
-    pub text: Box<[u8]>,
-}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum FunctionKind {
@@ -57,6 +44,7 @@ pub struct FunctionInfo {
     pub length: u16,
     pub kind: FunctionKind,
     pub strict: bool,
+    pub(crate) origin: Origin,
     pub(crate) code: OnceLock<FunctionCode>,
 }
 
@@ -65,6 +53,12 @@ impl FunctionInfo {
     #[inline]
     pub fn code(&self) -> Option<&FunctionCode> {
         self.code.get()
+    }
+
+    /// How error messages name the value that the instruction at `offset` calls, constructs, iterates or
+    /// destructures, such as `a.b(...).c`.
+    pub fn culprit_at(&self, offset: u32) -> Option<String> {
+        self.code()?.positions.culprit_at(offset)
     }
 }
 
@@ -83,6 +77,14 @@ pub struct FunctionCode {
     pub jump_tables: Box<[JumpTable]>,
     /// Inner handlers come before the ones that enclose them.
     pub handlers: Box<[Handler]>,
+    pub(crate) positions: Positions,
+}
+
+impl FunctionCode {
+    /// The source position of the instruction at `offset`, which is exact if that instruction can throw.
+    pub fn position_at(&self, offset: u32) -> u32 {
+        self.positions.position_at(offset)
+    }
 }
 
 #[derive(Debug)]
@@ -136,7 +138,10 @@ pub struct Declarations {
 
 /// The scopes around a direct eval. Opaque to the VM.
 #[derive(Debug)]
-pub struct EvalContext {}
+pub struct EvalContext {
+    pub(crate) surroundings: Surroundings,
+    pub(crate) syntax: carnot_syntax::Context,
+}
 
 #[derive(Debug)]
 pub struct JumpTable {
@@ -170,7 +175,7 @@ pub struct ModuleCode {
     pub star_exports: Vec<usize>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct ModuleRequest {
     pub specifier: Text,
     pub attributes: Vec<(Text, Text)>,

@@ -2,9 +2,11 @@
 //!
 //! Control flow is reducible. Each loop has one header and one `Loop` instruction, which is its only
 //! backward jump and its last instruction; nothing jumps into a loop past its header. A handler lies
-//! after the range that it covers, in the same loop.
+//! after the range that it covers, and is entered like the target of a forward jump: it may lie past the
+//! end of a loop that the range is in.
 
 use crate::operands::*;
+use crate::printer::Printable;
 use crate::runtime::Runtime;
 use crate::sites::*;
 
@@ -45,6 +47,12 @@ macro_rules! instructions {
             pub const fn falls_through(&self) -> bool {
                 match self {
                     $(Self::$name { .. } => true $($(&& !instructions!(@is_ends $property))*)?,)*
+                }
+            }
+
+            pub(crate) fn visit_operands(&self, mut visit: impl FnMut(&'static str, &dyn Printable)) {
+                match *self {
+                    $(Self::$name { $($field),* } => { $(visit(stringify!($field), &$field);)* })*
                 }
             }
 

@@ -3,15 +3,25 @@
 //! Bytecode is immutable, `Send` and `Sync`, so engines and realms can share it.
 
 mod code;
+mod compile;
+mod generator;
 mod instructions;
 mod operands;
+mod positions;
+mod printer;
 mod runtime;
 mod sites;
+mod source;
 mod stream;
+mod text;
+mod verifier;
 
 pub use code::*;
+pub use compile::{CompileError, Options, compile_dynamic_function, compile_eval, compile_module, compile_script};
 pub use instructions::Instruction;
 pub use operands::*;
 pub use runtime::*;
 pub use sites::*;
+pub use source::Source;
 pub use stream::{Stream, StreamBuilder};
+pub use text::Text;

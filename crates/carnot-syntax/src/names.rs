@@ -47,7 +47,8 @@ predefined! {
     GET "get" Identifier, META "meta" Identifier, OF "of" Identifier, PROTO "__proto__" Identifier,
     PROTOTYPE "prototype" Identifier, SET "set" Identifier, TARGET "target" Identifier,
     UNDEFINED "undefined" Identifier, USING "using" Identifier, LENGTH "length" Identifier,
-    APPLY "apply" Identifier, PRIVATE_CONSTRUCTOR "#constructor" Identifier,
+    APPLY "apply" Identifier, NAN "NaN" Identifier, INFINITY "Infinity" Identifier,
+    PRIVATE_CONSTRUCTOR "#constructor" Identifier,
 
     // Hidden variables, under names that no identifier can spell. `THIS` is one too.
     NEW_TARGET "new.target" Identifier, ACTIVE_FUNCTION "*function*" Identifier, HOME_OBJECT "*home*" Identifier,

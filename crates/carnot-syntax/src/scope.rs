@@ -1,6 +1,6 @@
 //! What the parser learns about scopes and their variables.
 //!
-//! `this`, `new.target`, the active function, `with` objects and the variable objects of sloppy `eval` appear as
+//! `this`, `new.target`, the active function and `with` objects appear as
 //! variables with [reserved names](Atom::NEW_TARGET), in the scopes that need them.
 
 use bitflags::bitflags;
@@ -69,6 +69,14 @@ pub struct Variable {
     pub(crate) shadowed: Option<VariableId>,
 }
 
+impl Variable {
+    /// A captured variable that a compiler adds to a scope.
+    pub fn hidden(name: Atom, scope: ScopeId) -> Self {
+        let (kind, usage) = (VariableKind::Hidden, Usage::REFERENCED | Usage::CAPTURED);
+        Self { name, kind, usage, position: 0, scope, next_in_scope: None, shadowed: None }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum VariableKind {
     Var,
@@ -106,6 +114,10 @@ pub enum VariableKind {
 }
 
 impl VariableKind {
+    pub fn is_private(self) -> bool {
+        matches!(self, Self::PrivateField | Self::PrivateMethod { .. } | Self::PrivateAccessorPair { .. })
+    }
+
     /// Whether a `var` of the same name in the same scope means the same variable.
     pub fn is_var_like(self) -> bool {
         matches!(self, Self::Var | Self::BlockFunctionVar | Self::Function | Self::Parameter | Self::Arguments)

@@ -83,6 +83,19 @@ pub struct Assignment {
 }
 
 impl Ast {
+    /// The function that a statement declares, under any labels or `export`.
+    pub fn declared_function(&self, mut statement: StatementId) -> Option<Id<Function>> {
+        loop {
+            match self[statement].kind {
+                StatementKind::Function(function) => return Some(function),
+                StatementKind::Labeled { body, .. }
+                | StatementKind::ExportDeclaration(body)
+                | StatementKind::ExportDefault(body) => statement = body,
+                _ => return None,
+            }
+        }
+    }
+
     /// <https://tc39.es/ecma262/#sec-static-semantics-boundnames>
     pub fn bound_names(&self, declaration: Declaration) -> Vec<Name> {
         let mut names = Vec::new();

@@ -141,7 +141,7 @@ impl Resolver {
         let closing = self.current;
         self.current = self.enclosing.pop().expect("the outermost scope is never closed");
         let mut height = closing.first_reference as usize;
-        for index in height..self.references.len() {
+        for index in closing.first_reference as usize..self.references.len() {
             let reference = self.references[index];
             let state = &mut self.table.0[reference.name.index()];
             state.reference = reference.previous;
@@ -274,8 +274,7 @@ impl Parser<'_> {
     /// Declares an implicit variable if the current scope uses the name without declaring it.
     #[inline]
     pub(super) fn declare_if_referenced(&mut self, name: Atom, kind: VariableKind) -> bool {
-        // An `eval` has no `this` of its own.
-        let is_needed = self.resolver.is_referenced(name) && self.current_scope().kind != ScopeKind::Eval;
+        let is_needed = self.resolver.is_referenced(name);
         if is_needed && self.own_variable(name).is_none() {
             self.add_variable(name, kind, 0);
         }
