@@ -92,7 +92,7 @@ impl Atom {
 pub struct Names {
     /// Open addressing with linear probing, at most half full.
     table: Vec<Entry>,
-    text: Vec<u8>,
+    text: String,
     /// Where each atom's text starts, and where the last one ends.
     offsets: Vec<u32>,
 }
@@ -110,9 +110,9 @@ const VACANT: Entry = Entry { prefix: 0, len: u32::MAX, atom: Atom::EMPTY };
 impl Default for Names {
     fn default() -> Self {
         static PREDEFINED: LazyLock<Names> = LazyLock::new(|| {
-            let mut names = Names { table: vec![VACANT; 256], text: Vec::new(), offsets: vec![0] };
+            let mut names = Names { table: vec![VACANT; 256], text: String::new(), offsets: vec![0] };
             for text in PREDEFINED_TEXTS {
-                names.insert(text.as_bytes());
+                names.insert(text);
             }
             names
         });
@@ -121,8 +121,9 @@ impl Default for Names {
 }
 
 impl Names {
+    #[inline]
     pub fn text(&self, atom: Atom) -> &str {
-        std::str::from_utf8(self.bytes(atom)).expect("only well-formed names are interned")
+        &self.text[self.range(atom)]
     }
 
     pub fn find(&self, name: &str) -> Option<Atom> {
@@ -131,7 +132,12 @@ impl Names {
 
     #[inline]
     fn bytes(&self, atom: Atom) -> &[u8] {
-        &self.text[self.offsets[atom.index()] as usize..self.offsets[atom.index() + 1] as usize]
+        &self.text.as_bytes()[self.range(atom)]
+    }
+
+    #[inline]
+    fn range(&self, atom: Atom) -> std::ops::Range<usize> {
+        self.offsets[atom.index()] as usize..self.offsets[atom.index() + 1] as usize
     }
 
     /// `prefix` is the name's first word, padded with zeros.
@@ -154,9 +160,9 @@ impl Names {
     }
 
     /// Adds a name that is not there yet.
-    pub(crate) fn insert(&mut self, name: &[u8]) -> Atom {
+    pub(crate) fn insert(&mut self, name: &str) -> Atom {
         let atom = Atom(self.offsets.len() as u32 - 1);
-        self.text.extend_from_slice(name);
+        self.text.push_str(name);
         self.offsets.push(self.text.len() as u32);
         if self.offsets.len() * 2 > self.table.len() {
             self.table = vec![VACANT; self.table.len() * 4];

@@ -21,7 +21,7 @@ impl Lexer<'_> {
             return self.unusual_identifier(start, start);
         }
         let name = &self.source[start..end];
-        let atom = self.names.find_with_prefix(name, prefix).unwrap_or_else(|| self.insert_name(name));
+        let atom = self.names.find_with_prefix(name, prefix).unwrap_or_else(|| self.insert_ascii_name(name));
         self.token.atom = atom;
         (atom.token_kind(), end)
     }
@@ -68,21 +68,19 @@ impl Lexer<'_> {
     }
 
     pub fn intern(&mut self, name: &str) -> Atom {
-        self.names.find(name).unwrap_or_else(|| self.insert_name(name.as_bytes()))
+        self.names.find(name).unwrap_or_else(|| self.names.to_mut().insert(name))
     }
 
     #[cold]
-    fn insert_name(&mut self, name: &[u8]) -> Atom {
-        self.names.to_mut().insert(name)
+    fn insert_ascii_name(&mut self, name: &[u8]) -> Atom {
+        self.names.to_mut().insert(std::str::from_utf8(name).expect("the name is ASCII"))
     }
 }
 
 /// How many of the word's bytes, from the lowest up, are ASCII letters, digits, `$` or `_`.
 #[inline(always)]
 fn leading_name_bytes(word: u64) -> usize {
-    const fn each(byte: u8) -> u64 {
-        u64::from_le_bytes([byte; 8])
-    }
+    let each = |byte| u64::from_le_bytes([byte; 8]);
     // With the top bits cleared no sum carries into its neighbour, and each sum's top bit is a comparison.
     let within = |bytes: u64, low: u8, high: u8| (bytes + each(0x80 - low)) & !(bytes + each(0x7F - high));
     let ascii = word & each(0x7F);
