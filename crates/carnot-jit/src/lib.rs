@@ -6,6 +6,8 @@ mod layouts;
 mod masm;
 mod native_frames;
 mod operations;
+mod optimizer;
+mod queue;
 mod stubs;
 mod tiering;
 
@@ -42,14 +44,9 @@ impl Compiler for Jit {
         }
     }
 
-    unsafe fn walk(
-        &self,
-        vm: &Vm,
-        exit: Exit,
-        visit: &mut dyn FnMut(StackFrame) -> ControlFlow<()>,
-    ) -> ControlFlow<()> {
+    unsafe fn walk(&self, _: &Vm, exit: Exit, visit: &mut dyn FnMut(StackFrame) -> ControlFlow<()>) -> ControlFlow<()> {
         // SAFETY: upheld by the caller.
-        unsafe { native_frames::walk(exit).try_for_each(|frame| frame.describe(vm, visit)) }
+        unsafe { native_frames::walk(exit).try_for_each(|frame| frame.describe(visit)) }
     }
 
     fn invalidate(&self, vm: &mut Vm, code: Gc<Code>) {

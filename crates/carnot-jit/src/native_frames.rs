@@ -2,12 +2,14 @@
 
 use std::ops::ControlFlow;
 
-use carnot_asm::{Address, frame};
+use carnot_asm::frame;
 use carnot_bytecode::Register;
 use carnot_vm::cache::Feedback;
-use carnot_vm::{AnyCell, Exit, Frame, Gc, StackFrame, Vm};
+use carnot_vm::{AnyCell, Code, Exit, Frame, Gc, StackFrame, Vm};
 
 use crate::convention::{ENTRY_MARKER, OWNER, SAVED_FRAME, STUB_MARKER};
+use crate::optimizer::{self, ORIGINAL_RETURN, OptimizedCode};
+use crate::stubs::{Stub, Targets};
 
 /// The frame of a compiled function that is waiting in a call.
 #[derive(Clone, Copy)]
@@ -48,14 +50,51 @@ impl NativeFrame {
         unsafe { Gc::from_address(self.word(OWNER.offset)) }
     }
 
-    pub fn describe(self, _vm: &Vm, visit: &mut dyn FnMut(StackFrame) -> ControlFlow<()>) -> ControlFlow<()> {
-        let feedback: Gc<Feedback> = self.owner().downcast().expect("baseline");
+    /// Where the frame goes on, or would if it had not been redirected.
+    pub fn return_address(self) -> usize {
+        if self.0.return_address == redirection() { self.word(ORIGINAL_RETURN) } else { self.0.return_address }
+    }
+
+    pub fn describe(self, visit: &mut dyn FnMut(StackFrame) -> ControlFlow<()>) -> ControlFlow<()> {
+        let Some(feedback) = self.owner().downcast::<Feedback>() else {
+            return optimizer::describe_frames(
+                self,
+                self.owner().downcast().expect("a frame is baseline or optimized"),
+                visit,
+            );
+        };
         let offset = crate::tiering::baseline_of(feedback).instruction_at(self.0.return_address);
-        let Address { offset: saved, .. } = SAVED_FRAME;
         // SAFETY: baseline code saves its JavaScript frame there.
         visit(unsafe {
-            let frame = self.slot(saved).cast::<Frame>().read();
-            StackFrame { function: frame.function(), offset, this: frame.read(Register::THIS) }
+            let frame = self.slot(SAVED_FRAME.offset).cast::<Frame>().read();
+            StackFrame {
+                record: feedback.record.get(),
+                function: Some(frame.function()),
+                offset,
+                this: frame.read(Register::THIS),
+            }
         })
+    }
+}
+
+fn redirection() -> usize {
+    Targets::get().map_or(0, |targets| targets.stub(Stub::DeoptimizeOnReturn))
+}
+
+/// Makes each frame of this code leave it as soon as its call returns.
+pub fn redirect_returns(vm: &Vm, code: Gc<Code>) {
+    let Some(Some(output)) = OptimizedCode::of(code).output.get() else { return };
+    // SAFETY: these exits belong to code that is running, further up the stack.
+    let frames = vm.exits().filter(|exit| exit.return_address != 0).flat_map(|exit| unsafe { walk(exit) });
+    for frame in frames.filter(|frame| frame.owner() == code.erase()) {
+        let (original, slot) = (frame.return_address(), frame.slot(-(output.frame_size as i32) - 8));
+        // A call without an exit is a poll that throws, which leaves the code anyway.
+        if output.exits.at(original - output.machine_code.address()).is_some() {
+            // SAFETY: the frame waits in a call, whose return address lies right below its stack pointer.
+            unsafe {
+                frame.slot(ORIGINAL_RETURN).write(original);
+                slot.write(redirection());
+            }
+        }
     }
 }

@@ -52,6 +52,7 @@ macro_rules! functions {
         }
 
         impl $table {
+            #[allow(dead_code, reason = "queries need no stubs, and so are never listed")]
             pub const ALL: &[$table] = &[$($table::$name),*];
 
             pub fn address(self) -> usize {
@@ -76,7 +77,11 @@ functions! {
         Throw(vm, value: Value) => vm.throw(value);
         CheckCallee(vm, callee: Value, site: &CallCache, constructs: bool) => operations::check_callee(vm, callee, constructs, site).map(Value::from);
         /// Gives the code to go on in, or else `undefined`.
-        TierUp(vm, feedback: Gc<Feedback>, offset: u32) => crate::tiering::tier_up(vm, feedback, offset);
+        TierUp(vm, feedback: Gc<Feedback>, frame: Frame, offset: u32) => tier_up(vm, feedback, frame, offset);
+        BadCallee(vm, callee: Value, constructs: bool) => operations::bad_callee(vm, callee, constructs);
+        /// Runs an instruction on the frame at the top of the stack, which holds just its operands.
+        ExecuteDetached(vm, callee: Gc<Closure>, feedback: Gc<Feedback>, instruction: &Instruction) => execute_detached(vm, callee, feedback, instruction);
+        SuspendDetached(vm, frame: Frame, instruction: &Instruction, offset: u32, registers: usize) => vm.above_arguments(registers, |vm| suspend(vm, frame, instruction, offset));
         Execute(vm, frame: Frame, feedback: Gc<Feedback>, instruction: &Instruction) => execute(vm, frame, feedback, instruction);
         Suspend(vm, frame: Frame, instruction: &Instruction, offset: u32) => suspend(vm, frame, instruction, offset);
 
@@ -85,7 +90,7 @@ functions! {
         Unary(vm, value: Value, site: Flags, operator: UnaryOperator) => operations::unary(vm, operator, value, site);
         Compare(vm, left: Value, right: Value, site: Flags, comparison: Comparison) => operations::compare(vm, comparison, left, right, site);
         ToKey(vm, value: Value) => value.to_primitive(vm, Hint::String);
-        InstanceOf(vm, value: Value, constructor: Value, site: &CallCache) => instance_of(vm, value, constructor, site);
+        InstanceOf(vm, value: Value, constructor: Value, site: &CallCache) => operations::observed_instance_of(vm, value, constructor, site);
 
         GetNamed(vm, value: Value, cache: &NamedCache) => cache.load(vm, value, value);
         SetNamed(vm, target: Value, value: Value, cache: &NamedCache) => cache.store(vm, target, value);
@@ -97,11 +102,21 @@ functions! {
         SetGlobal(vm, cache: &GlobalCache, unit: Gc<CodeUnit>, value: Value, strict: bool) => cache.store(vm, unit, value, strict);
         SetScoped(vm, scope: Gc<Scope>, slot: u32, value: Value, site: Flags) => site.set(if scope.assign(vm, slot as usize, value) { seen::MUTABLE } else { 0 });
 
+        CoerceThis(vm, this: Value) => operations::coerce_this(vm, this);
+        Concatenate(vm, left: JsString, right: JsString) => left.concat(vm, right).map(Value::from);
+        Push(vm, array: Gc<Array>, value: Value) => array.push(vm, value).map(|()| Value::from(array.len()));
+        Apply(vm, callee: Object, this: Value, arguments: Value) => operations::apply(vm, callee, this, arguments);
+        HasOwnProperty(vm, object: Object, key: Value) => key.to_property_key(vm).and_then(|key| object.has_own_property(vm, key));
+        CollectionInsert(vm, collection: Gc<KeyedCollection>, key: Value, value: Value) => collection.insert(vm, key, value).map(|()| Value::from(collection));
+
+        // These take a list of values, which may lie at the top of the stack.
+        CallWithList(vm, first: *const Value, count: u32, callee: Value, this: Value) => with_list(vm, first, count, |vm, values| vm.call(callee, this, values));
+        NewArguments(vm, first: *const Value, count: u32, callee: Value) => with_list(vm, first, count, |vm, values| Value::from(vm.create_arguments(callee.defined(), values)));
+        NewArrayOf(vm, first: *const Value, count: u32, skip: usize) => with_list(vm, first, count, |vm, values| Value::from(Array::from_slice(vm, values.get(skip..).unwrap_or_default())));
+
         NewScope(vm, record: Gc<ScopeRecord>, parent: Value) => Value::from(Scope::new(vm, record, parent));
         NewClosure(vm, record: Gc<Record>, scope: Value) => Value::from(Closure::new(vm, record, scope));
         NewLiteral(vm, frame: Frame, feedback: Gc<Feedback>, instruction: &Instruction) => new_literal(vm, frame, feedback, instruction);
-        /// Writes the state of the iteration back through `next`.
-        StepIterator(vm, iterator: Value, next: &mut Value, site: Flags) => step_iterator(vm, iterator, next, site);
     }
 }
 
@@ -118,6 +133,37 @@ functions! {
         Flatten(vm, string: JsString) => { string.units(vm); };
         TypeOf(vm, value: Value) => Value::from(vm.name(value.type_of()));
     }
+}
+
+functions! {
+    /// Called directly as a C function. It may allocate, but neither throws nor runs a script.
+    Query {
+        Character(vm, unit: u32) => Value::from(vm.character(unit as u16));
+        CollectionGet(vm, collection: Gc<KeyedCollection>, key: Value) => collection.lookup(vm, key).unwrap_or(Value::UNDEFINED);
+        CollectionHas(vm, collection: Gc<KeyedCollection>, key: Value) => collection.lookup(vm, key).is_some();
+    }
+}
+
+fn tier_up(vm: &mut Vm, feedback: Gc<Feedback>, frame: Frame, offset: u32) -> u64 {
+    crate::tiering::tier_up(vm, feedback, frame, offset, offset != crate::tiering::AT_ENTRY)
+        .map_or(Value::UNDEFINED.bits(), |entry| entry as u64)
+}
+
+fn with_list<R>(vm: &mut Vm, first: *const Value, count: u32, action: impl FnOnce(&mut Vm, &[Value]) -> R) -> R {
+    // SAFETY: compiled code passes values on the JavaScript stack, and raising the top protects any that lie there.
+    vm.above_arguments(count as usize, |vm| action(vm, unsafe { std::slice::from_raw_parts(first, count as usize) }))
+}
+
+fn execute_detached(
+    vm: &mut Vm,
+    callee: Gc<Closure>,
+    feedback: Gc<Feedback>,
+    instruction: &Instruction,
+) -> JsResult<()> {
+    let frame = vm.top();
+    // SAFETY: the stack has slack for a frame.
+    unsafe { (*frame.header()).callee = callee.object() };
+    vm.above_arguments(feedback.register_count.into(), |vm| execute(vm, frame, feedback, instruction))
 }
 
 pub extern "C" fn dispatch_call(vm: &mut Vm, count: usize) -> u64 {
@@ -152,19 +198,4 @@ fn new_literal(vm: &mut Vm, frame: Frame, feedback: Gc<Feedback>, instruction: &
             _ => unreachable!("the instruction is a literal"),
         }
     }
-}
-
-#[inline(always)]
-fn instance_of(vm: &mut Vm, value: Value, constructor: Value, site: &CallCache) -> JsResult<bool> {
-    operations::observed_instance_of(vm, value, constructor, site)
-}
-
-#[inline(always)]
-fn step_iterator(vm: &mut Vm, iterator: Value, next: &mut Value, site: Flags) -> JsResult<Value> {
-    // SAFETY: compiled code passes the outputs of `OpenIterator`.
-    let (mut iteration, mut seen) = (unsafe { Iteration::from_parts(iterator, *next) }, 0);
-    let value = iteration.step_slowly(vm, &mut seen);
-    site.set(site.get() | seen);
-    *next = iteration.parts().1;
-    Ok(value?.unwrap_or(Value::EMPTY))
 }

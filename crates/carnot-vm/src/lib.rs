@@ -7,6 +7,7 @@
 mod bigint;
 pub mod cache;
 mod compiler;
+mod diagnostics;
 mod error;
 mod function;
 mod heap;
@@ -26,6 +27,7 @@ mod vm;
 
 pub use bigint::BigInt;
 pub use compiler::{Compiler, Subject, Tier};
+pub use diagnostics::Diagnostics;
 pub use error::{Detail, Details, ErrorKind, JsResult, Message, Quoted, StackFrame, Throw, ThrowSite, message};
 pub use function::*;
 pub use heap::*;

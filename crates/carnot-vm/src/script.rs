@@ -53,9 +53,7 @@ impl Vm {
     /// The unit for code made from a string: it sees the globals, and resolves imports as its maker does.
     fn dynamic_unit(&mut self) -> Gc<CodeUnit> {
         let unit = CodeUnit::new(self, "", None, None);
-        self.current_frame()
-            .into_iter()
-            .for_each(|frame| unit.name.set(self, frame.function.record().unit().name.get()));
+        self.current_frame().into_iter().for_each(|frame| unit.name.set(self, frame.record.unit().name.get()));
         unit
     }
 

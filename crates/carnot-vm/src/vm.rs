@@ -26,6 +26,7 @@ pub struct Options {
     pub lazy: bool,
     pub stress_gc: bool,
     pub stress_jit: bool,
+    pub diagnostics: Diagnostics,
     pub stress_deopt: bool,
     /// Called with each function as it first gets ready to run.
     pub on_bytecode: Option<std::sync::Arc<BytecodeObserver>>,
@@ -41,6 +42,7 @@ impl Default for Options {
             lazy: true,
             stress_gc: false,
             stress_jit: false,
+            diagnostics: Diagnostics::default(),
             stress_deopt: false,
             on_bytecode,
         }
@@ -241,7 +243,7 @@ impl Vm {
         roots.extend(others.into_iter().flatten().map(Value::from));
         roots.extend(self.tiering.records_without_entry.map(Value::from));
         if let Some(ThrowSite::Code(frame)) = &self.throw_site {
-            roots.extend([frame.function.into(), frame.this]);
+            roots.extend([frame.record.into(), frame.this].into_iter().chain(frame.function.map(Value::from)));
         }
         self.jobs.list_roots(roots, all);
     }

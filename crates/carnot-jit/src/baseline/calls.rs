@@ -12,7 +12,6 @@ use carnot_vm::{Closure, FrameHeader, Kind, Record, Value};
 
 use super::{Compiler, slot};
 use crate::convention::*;
-use crate::operations::Operation;
 use crate::stubs::Stub;
 
 impl Compiler<'_> {
@@ -91,7 +90,14 @@ impl Compiler<'_> {
         self.store_result(dst);
     }
 
-    pub(super) fn step_iterator(&mut self, dst: Write, iterator: Read, Update(next): Update, site: FlagSite) {
+    pub(super) fn step_iterator(
+        &mut self,
+        instruction: &Instruction,
+        dst: Write,
+        iterator: Read,
+        Update(next): Update,
+        site: FlagSite,
+    ) {
         self.load([(A1, iterator), (A2, Read(next))]);
         let fast = |this: &mut Self, (), slow| {
             this.masm.branch_if_int(A2, false, slow);
@@ -100,11 +106,8 @@ impl Compiler<'_> {
             this.masm.add(W64, A2, A2, 1);
             this.masm.store(W64, slot(next), A2);
         };
-        self.specialized((self.flags(site) & seen::ARRAY != 0).then_some(()), fast, |this| {
-            this.masm.load_address(A2, slot(next));
-            this.pass_site(A3, site.0);
-            this.call(Operation::StepIterator);
-        });
+        let is_array = (self.flags(site) & seen::ARRAY != 0).then_some(());
+        self.specialized(is_array, fast, |this| this.execute_for_result(instruction, dst));
         self.store_result(dst);
     }
 }

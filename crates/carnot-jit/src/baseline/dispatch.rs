@@ -161,7 +161,7 @@ impl Compiler<'_> {
             I::Construct { dst, callee, new_target, arguments, site } => {
                 self.call_function(dst, callee, Some(new_target), arguments, site, true)
             }
-            I::StepIterator { dst, iterator, next, site } => self.step_iterator(dst, iterator, next, site),
+            I::StepIterator { dst, iterator, next, site } => self.step_iterator(instruction, dst, iterator, next, site),
 
             I::CreateArguments { .. }
             | I::CreateRest { .. }

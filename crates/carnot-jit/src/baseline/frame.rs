@@ -123,7 +123,8 @@ impl Compiler<'_> {
     fn tier_up(&mut self, spent: Label, offset: u32, back: Label) {
         let detour = self.masm.begin_detour(spent);
         self.masm.mov(W64, A1, FEEDBACK);
-        self.masm.mov_immediate(A2, offset.into());
+        self.masm.mov(W64, A2, FRAME);
+        self.masm.mov_immediate(A3, offset.into());
         self.masm.call_operation(Operation::TierUp);
         self.note_return_address();
         self.masm.branch_if_constant(RESULT, Value::UNDEFINED, true, back);

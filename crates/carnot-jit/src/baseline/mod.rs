@@ -26,7 +26,7 @@ use crate::tiering::History;
 
 /// The payload of a baseline [`Code`].
 pub struct BaselineCode {
-    machine_code: carnot_asm::Code,
+    pub machine_code: carnot_asm::Code,
     /// The offset of each return address with that of its instruction, in ascending order.
     calls: Box<[(u32, u32)]>,
     /// The offset of each instruction where a frame can be resumed, with that of its entry.

@@ -80,9 +80,14 @@ impl<'a> Masm<'a> {
     }
 
     pub fn mov_value(&mut self, target: Register, value: Value) {
-        match value.as_int() {
-            Some(integer @ 0..) => self.load_address(target, at(TAG, integer as usize)),
-            _ => self.mov_immediate(target, value.bits()),
+        self.mov_bits(target, value.bits());
+    }
+
+    /// As `mov_value`, for bits that may also be a raw word.
+    pub fn mov_bits(&mut self, target: Register, bits: u64) {
+        match i32::try_from(bits.wrapping_sub(Value::NUMBER_TAG)) {
+            Ok(integer) => self.load_address(target, at(TAG, integer as usize)),
+            Err(_) => self.mov_immediate(target, bits),
         }
     }
 

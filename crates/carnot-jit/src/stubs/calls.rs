@@ -5,7 +5,7 @@ use std::mem::offset_of;
 use carnot_asm::Condition::*;
 use carnot_asm::Size::{S8, S16, S32};
 use carnot_asm::Width::W64;
-use carnot_asm::{Address, Scale, Test};
+use carnot_asm::{Address, FloatRegister, Register, Scale, Test};
 use carnot_heap::Allocator;
 use carnot_vm::cache::{CallCache, CallState};
 use carnot_vm::{Closure, Constructor, Kind, ObjectBase, Record, Shape, Value, offsets};
@@ -13,6 +13,7 @@ use carnot_vm::{Closure, Constructor, Kind, ObjectBase, Record, Shape, Value, of
 use crate::convention::*;
 use crate::masm::Masm;
 use crate::operations::{self, Operation};
+use crate::optimizer::{self, SavedRegisters};
 
 /// `extern "C" fn(vm, entry, count, frame, feedback)`. Loads the registers of a call from the frame.
 pub(super) fn enter(masm: &mut Masm) {
@@ -116,4 +117,28 @@ pub(super) fn check_callee(masm: &mut Masm) {
     masm.ret();
     masm.bind(slow);
     masm.tail_call(Operation::CheckCallee);
+}
+
+pub(super) fn deoptimize(masm: &mut Masm, is_returned_to: bool) {
+    // The call from an exit has left the stack off its alignment by its return address.
+    let pushed = if is_returned_to { 0 } else { 8 };
+    masm.sub(W64, Register::STACK, Register::STACK, (size_of::<SavedRegisters>() + pushed) as i32);
+    for register in Register::ARGUMENTS.into_iter().chain(Register::TEMPORARY).chain(Register::PRESERVED) {
+        masm.store(W64, at(Register::STACK, offset_of!(SavedRegisters, general) + register.index() * 8), register);
+    }
+    for register in FloatRegister::ALLOCATABLE {
+        masm.store_double(at(Register::STACK, offset_of!(SavedRegisters, float) + register.index() * 8), register);
+    }
+    let exit = if is_returned_to {
+        Address::new(Register::FRAME, optimizer::ORIGINAL_RETURN)
+    } else {
+        at(Register::STACK, size_of::<SavedRegisters>() + pushed)
+    };
+    masm.load(W64, A3, exit);
+    masm.mov(W64, A2, Register::FRAME);
+    masm.mov(W64, A1, Register::STACK);
+    masm.mov(W64, A0, VM);
+    masm.call_absolute(optimizer::deoptimize as *const () as usize);
+    masm.leave_frame();
+    masm.ret();
 }

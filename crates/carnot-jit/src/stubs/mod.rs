@@ -38,6 +38,10 @@ stubs! {
     Construct => |masm| calls::construct_base(masm, false);
     ConstructWithNewTarget => |masm| calls::construct_base(masm, true);
     ConstructDerived => calls::construct_derived;
+    /// Called from an exit of optimized code, whose frame it finishes and returns from.
+    Deoptimize => |masm| calls::deoptimize(masm, false);
+    /// As `Deoptimize`, but returned to, with the exit's address in the frame.
+    DeoptimizeOnReturn => |masm| calls::deoptimize(masm, true);
     CheckCallee => calls::check_callee;
     GetNamed => named::get_named;
     GetMegamorphic => named::get_megamorphic;

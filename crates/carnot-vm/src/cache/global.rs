@@ -16,17 +16,30 @@ impl GlobalCache {
     }
 
     /// Caches the cell of the name if it has one, and returns it if it is a declarative binding's.
-    fn resolve(&self, vm: &mut Vm, unit: Gc<CodeUnit>) -> JsResult<Option<Gc<PropertyCell>>> {
+    fn find(&self, vm: &mut Vm, unit: Gc<CodeUnit>) -> Option<Gc<PropertyCell>> {
         let name = self.name.get();
         let binding = vm.declarative_binding(unit, name);
         let is_data = |cell: &Gc<PropertyCell>| !cell.is_absent() && !cell.attributes().is_accessor();
         if let Some(cell) = binding.or_else(|| unit.globals.get().property_cell(vm, name).filter(is_data)) {
             self.cell.set(vm, cell);
         }
-        match binding {
-            Some(cell) if cell.value.get().is_empty() => Err(vm.raise(message::UNINITIALIZED, name)),
-            _ => Ok(binding),
+        binding
+    }
+
+    /// As `find`, but throws for a binding in its dead zone.
+    fn resolve(&self, vm: &mut Vm, unit: Gc<CodeUnit>) -> JsResult<Option<Gc<PropertyCell>>> {
+        match self.find(vm, unit) {
+            Some(cell) if cell.value.get().is_empty() => Err(vm.raise(message::UNINITIALIZED, self.name.get())),
+            binding => Ok(binding),
         }
+    }
+
+    /// The cell that holds the name's value now, if one does.
+    pub fn current_cell(&self, vm: &mut Vm, unit: Gc<CodeUnit>) -> Option<Gc<PropertyCell>> {
+        if self.cell.get().is_dead() {
+            self.find(vm, unit);
+        }
+        Some(self.cell.get()).filter(|cell| !cell.value.get().is_empty())
     }
 
     /// The slow path of `GetGlobal`, taken when the cell's value is empty.

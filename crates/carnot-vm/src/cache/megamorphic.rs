@@ -99,6 +99,11 @@ impl Vm {
         handler
     }
 
+    /// The handler for reading a key that is no index. Runs no script.
+    pub fn load_handler_of(&mut self, value: Value, key: PropertyKey) -> Handler {
+        self.resolve(value, key, Access::Load, false)
+    }
+
     /// GetV, for any key.
     #[inline]
     pub fn get_property(&mut self, value: Value, key: PropertyKey) -> JsResult<Value> {

@@ -4,12 +4,14 @@ use std::ops::ControlFlow;
 
 use carnot_bytecode::Instruction;
 
-use crate::{Closure, Gc, Value, Vm};
+use crate::{Closure, Gc, Record, Value, Vm};
 
 /// A running function.
 #[derive(Clone, Copy)]
 pub struct StackFrame {
-    pub function: Gc<Closure>,
+    pub record: Gc<Record>,
+    /// `None` if optimized code never made the closure.
+    pub function: Option<Gc<Closure>>,
     /// Of the instruction that is running.
     pub offset: u32,
     /// `undefined` where it is not known.
@@ -19,12 +21,12 @@ pub struct StackFrame {
 impl StackFrame {
     /// The byte offset in the source.
     pub fn position(&self) -> u32 {
-        self.function.record().info().code().map_or(0, |code| code.position_at(self.offset))
+        self.record.info().code().map_or(0, |code| code.position_at(self.offset))
     }
 
     /// Whether this frame is waiting for a `new` or `super(…)`.
     pub fn is_constructing(&self) -> bool {
-        let code = self.function.record().info().code();
+        let code = self.record.info().code();
         let running = code.and_then(|code| code.instructions.iter().find(|&(offset, _)| offset == self.offset));
         matches!(running, Some((_, Instruction::Construct { .. } | Instruction::ConstructSpread { .. })))
     }
@@ -54,9 +56,9 @@ impl Vm {
 
     /// The source text that the running instruction's error should name, such as the callee of a call.
     pub(crate) fn culprit(&mut self, value: Value) -> Value {
-        let frame = self.current_frame().filter(|frame| !frame.function.record().unit().is_builtin());
+        let frame = self.current_frame().filter(|frame| !frame.record.unit().is_builtin());
         frame
-            .and_then(|frame| frame.function.record().info().culprit_at(frame.offset))
+            .and_then(|frame| frame.record.info().culprit_at(frame.offset))
             .map_or(value, |text| self.string(&text).into())
     }
 }

@@ -76,6 +76,21 @@ impl Vm {
         self.heap.remember_store(owner.header(), self.heap.size_of(owner.header().into()).max(elements), slot);
     }
 
+    /// Makes a cell that optimized code did not. `words` gets its address, and gives its first words.
+    ///
+    /// # Safety
+    /// The words must make a valid cell of that size, and working them out must not allocate.
+    pub unsafe fn allocate_from_words<I: Iterator<Item = u64>>(
+        &mut self,
+        size: usize,
+        words: impl FnOnce(usize) -> I,
+    ) -> Gc<super::AnyCell> {
+        let cell = self.allocate_with_tail(super::Kind::Bytes.header(), size - size_of::<super::Header>());
+        // SAFETY: upheld by the caller.
+        words(cell.address()).enumerate().for_each(|(index, word)| unsafe { cell.at::<u64>(index * 8).write(word) });
+        cell.erase()
+    }
+
     /// Makes the allocator for cells of this size have a free one, for compiled code to take.
     pub fn refill_allocator(&mut self, size: usize) {
         let cell = self.allocate_slowly(size);

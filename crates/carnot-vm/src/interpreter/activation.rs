@@ -60,6 +60,20 @@ impl Vm {
         self.stack.top
     }
 
+    /// # Safety
+    /// No frame that is still running may lie at or above `top`.
+    pub unsafe fn set_top(&mut self, top: Frame) {
+        self.stack.top = top;
+    }
+
+    /// Hides the innermost compiled frames from stack walks.
+    ///
+    /// # Safety
+    /// `exit` must be that of a frame that is running.
+    pub unsafe fn set_exit(&mut self, exit: Exit) {
+        self.exit = exit;
+    }
+
     /// Runs a call in the interpreter, or in baseline code if it turns out to be warm.
     ///
     /// # Safety
@@ -144,6 +158,7 @@ impl Vm {
         let frame = self.stack.top;
         // SAFETY: upheld by the caller.
         self.activate(|vm| unsafe {
+            (*frame.header()).argument_count = 0;
             (*frame.header()).callee = function.object();
             vm.stack.top = frame.next(feedback.register_count.into());
             feedback.budget.set(feedback.budget.get().saturating_sub(Feedback::CALL_COST));
@@ -151,22 +166,18 @@ impl Vm {
                 || (feedback.budget.get() < 0 && vm.leave_interpreter(feedback));
             match vm.options.compiler.filter(|_| is_compiled) {
                 Some(compiler) => compiler.resume(vm, frame, offset),
-                None => vm.interpret_frames(&[(frame, offset)], Ok(None)),
+                None => vm.interpret_frames(&[(frame, offset)], Ok(())),
             }
         })
     }
 
     /// Interprets frames that were built elsewhere, each with the offset of its running instruction; all but
-    /// the last are in calls. The last starts at its instruction, or first takes the result or exception of it.
+    /// the last are in calls. The last starts at its instruction, or takes the exception that this has thrown.
     ///
     /// # Safety
     /// The frames must be the topmost, in order, with their callees, argument counts and live registers
     /// filled in. The caller must have activated.
-    pub unsafe fn interpret_frames(
-        &mut self,
-        frames: &[(Frame, u32)],
-        outcome: JsResult<Option<Value>>,
-    ) -> JsResult<Value> {
+    pub unsafe fn interpret_frames(&mut self, frames: &[(Frame, u32)], outcome: JsResult<()>) -> JsResult<Value> {
         let mut caller = None;
         // SAFETY: upheld by the caller.
         unsafe {
@@ -177,7 +188,7 @@ impl Vm {
                 caller = Some(frame);
             }
             let frame = caller.expect("there is a frame");
-            match super::run::continue_after(self, frame, outcome) {
+            match super::run::continue_after(self, frame, outcome.map(|()| None)) {
                 std::ops::ControlFlow::Continue((frame, instruction)) => run(self, frame, instruction),
                 std::ops::ControlFlow::Break(result) => result,
             }

@@ -178,7 +178,12 @@ impl Frame {
         // SAFETY: upheld by the caller.
         unsafe {
             let offset = (*self.header()).instruction.addr() - self.feedback().instructions.addr();
-            StackFrame { function: self.function(), offset: offset as u32, this: self.read(Register::THIS) }
+            StackFrame {
+                record: self.function().record(),
+                function: Some(self.function()),
+                offset: offset as u32,
+                this: self.read(Register::THIS),
+            }
         }
     }
 }

@@ -121,6 +121,13 @@ impl Vm {
                     set(iterator, iteration.parts().0);
                     set(next, iteration.parts().1);
                 }
+                I::StepIterator { dst, iterator, next, site } => {
+                    let (mut iteration, mut seen) = (Iteration::from_parts(get(iterator), frame.read(next.0)), 0);
+                    let value = iteration.step_slowly(vm, &mut seen);
+                    feedback.flags(site).update(|known| known | seen);
+                    frame.write(next.0, iteration.parts().1);
+                    set(dst, value?.unwrap_or(Value::EMPTY));
+                }
                 I::CloseIterator { iterator, next } => Iteration::from_parts(get(iterator), get(next)).close(vm)?,
                 I::EnumerateKeys { keys, cursor, object } => {
                     set(keys, operations::enumerate_keys(vm, get(object))?.into());

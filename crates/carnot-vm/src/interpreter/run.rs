@@ -310,17 +310,12 @@ pub(super) unsafe fn run(vm: &mut Vm, mut frame: Frame, mut pc: *const Instructi
                         ))
                     }
                     ref i @ I::StepIterator { dst, iterator, next, site } => {
-                        let (mut iteration, site) =
-                            (Iteration::from_parts(get!(iterator), get!(next)), feedback.flags(site));
-                        let mut seen = seen::ARRAY;
-                        let value = match iteration.step_quickly() {
-                            Some(value) => value,
-                            None => {
-                                seen = 0;
-                                attempt!(iteration.step_slowly(vm, &mut seen)).unwrap_or(Value::EMPTY)
-                            }
+                        let mut iteration = Iteration::from_parts(get!(iterator), get!(next));
+                        let Some(value) = iteration.step_quickly() else {
+                            attempt!(vm.execute(frame, feedback, i));
+                            next!(i)
                         };
-                        site.set(site.get() | seen);
+                        feedback.flags(site).update(|known| known | seen::ARRAY);
                         frame.write(next.0, iteration.parts().1);
                         next!(i, dst => value)
                     }

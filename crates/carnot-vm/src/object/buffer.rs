@@ -222,6 +222,8 @@ object_type!(View, kind if kind == Kind::DataView || kind.is_typed_array());
 
 impl View {
     pub(crate) const FIRST_TRACED: usize = offset_of!(View, buffer);
+    /// In the header's detail byte: another thread can make the view longer than it knows.
+    pub const MAY_GROW: u8 = 1;
     pub const DATA_OFFSET: usize = offset_of!(View, data);
     pub const LENGTH_OFFSET: usize = offset_of!(View, known_length);
 
@@ -249,6 +251,7 @@ impl View {
                     buffer: Field::new(buffer),
                 }
             });
+        view.header().detail.set(if buffer.is_shared() && buffer.max_length.is_some() { View::MAY_GROW } else { 0 });
         view.refresh();
         if buffer.first_view.get().is_none() {
             buffer.first_view.set(vm, Some(view));

@@ -99,7 +99,7 @@ impl ObjectBase {
     pub const NOT_EXTENSIBLE: u8 = 1;
     pub const DICTIONARY: u8 = 2;
     pub const WATCHED: u8 = 4;
-    /// `Array.prototype` or `Object.prototype`: a hole reads as `undefined` only while these have no elements.
+    /// The prototype of objects, arrays or strings: a hole reads as `undefined` only while these have no elements.
     pub(crate) const BEHIND_ARRAYS: u8 = 8;
     /// A dictionary that has had an enumerable property.
     pub(crate) const HAS_ENUMERABLE: u8 = 16;

@@ -14,8 +14,18 @@ pub fn new_object(
     site: &Field<Option<Gc<Shape>>>,
     values: &[Value],
 ) -> Object {
-    let shape = site.get().unwrap_or_else(|| create_literal_shape(vm, feedback, keys, site));
+    let shape = literal_shape(vm, feedback, keys, site);
     vm.new_object_from(shape, values)
+}
+
+#[inline(always)]
+pub fn literal_shape(
+    vm: &mut Vm,
+    feedback: Gc<Feedback>,
+    keys: ConstantId,
+    site: &Field<Option<Gc<Shape>>>,
+) -> Gc<Shape> {
+    site.get().unwrap_or_else(|| create_literal_shape(vm, feedback, keys, site))
 }
 
 #[cold]

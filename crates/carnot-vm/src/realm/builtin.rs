@@ -210,7 +210,7 @@ impl Vm {
         let object = self.create_body(&blueprint.body, prototype);
         let realm = self.realm();
         realm.intrinsics[intrinsic as usize].set(self, Some(object));
-        if matches!(intrinsic, Intrinsic::ObjectPrototype | Intrinsic::ArrayPrototype) {
+        if matches!(intrinsic, Intrinsic::ObjectPrototype | Intrinsic::ArrayPrototype | Intrinsic::StringPrototype) {
             object.set_flag(ObjectBase::BEHIND_ARRAYS);
         }
         if !blueprint.properties.is_empty() {

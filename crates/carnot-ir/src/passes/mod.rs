@@ -1,0 +1,33 @@
+//! The passes, each in its own file.
+
+mod dead_code;
+mod dominators;
+mod phi_representation;
+mod redundant_phis;
+mod schedule;
+mod simplify;
+
+pub(crate) use dead_code::is_recoverable;
+pub use dead_code::remove_dead_nodes;
+pub(crate) use dominators::Dominators;
+pub use phi_representation::unbox_phis;
+pub use redundant_phis::remove_redundant_phis;
+pub use schedule::{is_immediate, schedule};
+pub use simplify::simplify;
+
+use crate::Graph;
+
+pub type Pass = (&'static str, fn(&mut Graph));
+
+/// The pipeline. After it, each node of a block is one step of machine code.
+pub const PIPELINE: &[Pass] = &[
+    ("remove redundant phis", remove_redundant_phis),
+    ("simplify", simplify),
+    ("remove redundant phis", remove_redundant_phis),
+    ("remove dead nodes", remove_dead_nodes),
+    ("unbox phis", unbox_phis),
+    ("simplify", simplify),
+    ("remove redundant phis", remove_redundant_phis),
+    ("remove dead nodes", remove_dead_nodes),
+    ("schedule", schedule),
+];

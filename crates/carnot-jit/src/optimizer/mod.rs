@@ -1,0 +1,146 @@
+//! The optimizing compiler.
+//!
+//! The engine's thread builds a graph. All that follows, the passes, register allocation and code
+//! generation, is a [`Job`] that cannot see the heap and so runs on another core.
+
+pub mod analysis;
+mod builder;
+mod codegen;
+mod deoptimize;
+mod exits;
+pub mod listing;
+
+use std::cell::Cell;
+use std::sync::{Arc, OnceLock};
+
+use builder::{Builder, Built};
+pub use builder::{FrameState, Resume};
+use carnot_asm::Assembler;
+use carnot_ir::{Graph, NodeId, Op, Repr, passes};
+use carnot_vm::cache::Feedback;
+use carnot_vm::{Code, Diagnostics, Frame, Gc, Value, Vm};
+use codegen::Entry;
+pub use deoptimize::{ORIGINAL_RETURN, SavedRegisters, deoptimize, describe_frames};
+use exits::Exits;
+
+use crate::stubs::Targets;
+
+/// The payload of an optimized [`Code`].
+pub struct OptimizedCode {
+    /// Where a running frame can enter; `None` if calls enter.
+    pub resumes_at: Option<u32>,
+    pub is_invalidated: Cell<bool>,
+    /// Set by the job: `None` if it gave up.
+    pub output: Arc<OnceLock<Option<Output>>>,
+}
+
+pub struct Output {
+    pub machine_code: carnot_asm::Code,
+    /// From the frame pointer down to the stack pointer.
+    pub frame_size: u32,
+    /// Whether the frame has saved a top of the JavaScript stack to restore.
+    restores_top: bool,
+    pub exits: Exits,
+}
+
+impl OptimizedCode {
+    pub fn of<'a>(code: Gc<Code>) -> &'a OptimizedCode {
+        // SAFETY: callers use the payload only while they hold its code, or one of its frames runs.
+        unsafe { &*std::ptr::from_ref(code.payload().expect("the code is optimized")) }
+    }
+
+    /// # Panics
+    /// If the code has never been installed.
+    pub fn output(&self) -> &Output {
+        self.output.get().and_then(Option::as_ref).expect("the code was installed")
+    }
+}
+
+pub struct Job {
+    built: Built,
+    entry: Entry,
+    name: String,
+    diagnostics: Diagnostics,
+    targets: &'static Targets,
+    output: Arc<OnceLock<Option<Output>>>,
+}
+
+/// Builds the graph of a function, from its start or from where a frame waits.
+pub fn prepare(
+    vm: &mut Vm,
+    targets: &'static Targets,
+    feedback: Gc<Feedback>,
+    resumed: Option<(Frame, u32)>,
+) -> (Gc<Code>, Job) {
+    let (record, output) = (feedback.record.get(), Arc::new(OnceLock::new()));
+    let payload = OptimizedCode {
+        resumes_at: resumed.map(|(_, offset)| offset),
+        is_invalidated: Cell::new(false),
+        output: output.clone(),
+    };
+    let code = Code::new(vm, record, None, Box::new(payload), feedback.code().instructions.size() as usize * 16);
+    let built = vm.in_realm(feedback.realm.get(), |vm| Builder::build(vm, targets, code, feedback, resumed));
+    let entry = Entry {
+        code: code.address(),
+        parameters: feedback.parameter_count.into(),
+        keeps_arguments: feedback.code().keeps_arguments,
+        is_resumption: resumed.is_some(),
+    };
+    (
+        code,
+        Job {
+            built,
+            entry,
+            name: record.info().name.to_string(),
+            diagnostics: vm.options.diagnostics.clone(),
+            targets,
+            output,
+        },
+    )
+}
+
+impl Job {
+    pub fn run(self, assembler: &mut Assembler) {
+        let Job { built: Built { mut graph, states }, entry, name, diagnostics, targets, output } = self;
+        let show = |stage: &str, graph: &Graph| {
+            if cfg!(debug_assertions) || diagnostics.verify_ir {
+                carnot_ir::verify(graph)
+                    .unwrap_or_else(|problem| panic!("the graph of {name} is broken after \"{stage}\": {problem}"));
+            }
+            if diagnostics.print_ir && diagnostics.shows(&name) {
+                diagnostics.write(format_args!("--- {name}: {stage} ---\n{graph}"));
+            }
+        };
+        show("build", &graph);
+        for &(stage, pass) in passes::PIPELINE {
+            pass(&mut graph);
+            show(stage, &graph);
+        }
+        let generated = codegen::generate(assembler, targets, &graph, states, entry);
+        generated.iter().for_each(|generated| listing::report(&diagnostics, &name, &generated.machine_code));
+        let _ = output.set(generated);
+    }
+}
+
+/// The value of a node that is a tagged constant.
+fn constant_value(graph: &Graph, node: NodeId) -> Option<Value> {
+    let inner = graph.unboxed(node).unwrap_or(node);
+    let (Op::Constant(bits), Repr::Tagged) = (graph[inner].op, graph[node].repr) else { return None };
+    // SAFETY: the builder makes tagged constants from values, and has the code keep them alive.
+    Some(if inner == node {
+        unsafe { Value::from_bits(bits) }
+    } else {
+        box_bits(bits, graph[inner].repr, graph[node].op == Op::Box(true))
+    })
+}
+
+/// The value for the contents of a register that holds a number or a boolean.
+fn box_bits(bits: u64, repr: Repr, canonical: bool) -> Value {
+    match repr {
+        Repr::Bool => Value::boolean(bits as u32 != 0),
+        Repr::Int32 => Value::int(bits as i32),
+        Repr::Float64 if canonical => Value::number(f64::from_bits(bits)),
+        Repr::Float64 => Value::double(f64::from_bits(bits)),
+        _ => Value::from(bits as i64),
+    }
+}
