@@ -38,6 +38,13 @@ impl Vm {
         }
     }
 
+    /// Throws unless this much native stack is left, for a library that does not poll.
+    #[inline]
+    pub fn require_stack(&mut self, bytes: usize) -> JsResult<()> {
+        let lowest = self.real_stack_limit - STACK_RESERVE;
+        if carnot_heap::stack_pointer().saturating_sub(bytes) < lowest { Err(self.stack_overflow()) } else { Ok(()) }
+    }
+
     /// The slow half of a poll. The stack counts as full unless an interrupt explains the call.
     #[cold]
     pub fn handle_interrupt(&mut self) -> JsResult<()> {
