@@ -4,6 +4,30 @@
 
 mod array;
 mod blueprints;
+mod boolean;
+mod collection;
+mod disposable_stack;
+mod error;
+mod function;
+mod generator;
 mod global;
+mod host;
+mod iterator;
+mod library;
 mod message;
+mod module;
+mod object;
+mod prelude;
+mod private;
+mod promise;
+mod proxy;
+mod reflect;
 mod support;
+mod symbol;
+mod weak_ref;
+
+pub use host::{Stream, expose_gc, expose_test262, flush_output, format_values, print_line, report_exception};
+pub use library::{LIBRARY, run_until_idle};
+pub use module::{ModuleLoader, check_module, run_module, set_module_loader};
+pub use promise::promise_outcome;
+pub use promise::unhandled::take_unhandled_rejection;

@@ -20,8 +20,7 @@ pub(crate) fn receiver<T: CellType>(vm: &mut Vm, this: Value, method: &str) -> J
 
 /// The new target of a constructor that cannot be called.
 pub(crate) fn require_new(vm: &mut Vm, args: Args) -> JsResult<Object> {
-    let name = || Value::from(args.callee()).as_native().map_or("", |native| native.name);
-    args.new_target().ok_or_else(|| vm.raise(message::REQUIRES_NEW, name()))
+    args.new_target().ok_or_else(|| vm.raise(message::REQUIRES_NEW, callee_name(args)))
 }
 
 /// GetPrototypeFromConstructor of the new target, or in a plain call of the callee, whose prototype is `own`.
@@ -68,7 +67,6 @@ pub(crate) enum Slot {
     StackAccessor,
     ArraysBeingJoined,
     Modules,
-    UnhandledRejections,
     ObjectTag,
     ArrayTag,
     DataDescriptorShape,
@@ -108,4 +106,69 @@ impl IterationKind {
             Self::Entries => Array::from_slice(vm, &[key, value]).into(),
         }
     }
+}
+
+pub(crate) fn callee_name(args: Args) -> &'static str {
+    Value::from(args.callee()).as_native().map_or("", |native| native.name)
+}
+
+/// The error for a `this` that the running method of `owner` cannot work on.
+#[cold]
+pub(crate) fn incompatible_receiver(vm: &mut Vm, this: Value, args: Args, owner: &str) -> Throw {
+    let method = match callee_name(args).strip_prefix("get ") {
+        Some(name) => format!("get {owner}.prototype.{name}"),
+        None => format!("{owner}.prototype.{}", callee_name(args)),
+    };
+    vm.raise(message::INCOMPATIBLE_RECEIVER, (method, this))
+}
+
+/// A value that the running function of `owner` needs to be an object.
+#[inline]
+pub(crate) fn object_operand(vm: &mut Vm, value: Value, owner: &str, args: Args) -> JsResult<Object> {
+    value.as_object().ok_or_else(|| vm.raise(message::CALLED_ON_NON_OBJECT, (owner, callee_name(args))))
+}
+
+pub(crate) fn require_object(vm: &mut Vm, value: Value) -> JsResult<Object> {
+    value.as_object().ok_or_else(|| vm.raise(message::NOT_AN_OBJECT, Quoted(value)))
+}
+
+/// Get, as one turn of a loop.
+#[inline]
+pub(crate) fn get_index(vm: &mut Vm, object: Object, index: u64) -> JsResult<Value> {
+    vm.poll_interrupt()?;
+    object.own_array().and_then(|array| array.get_dense(index as usize)).map_or_else(|| object.get(vm, index), Ok)
+}
+
+/// A native function that holds up to two values.
+pub(crate) fn closure<const N: usize>(vm: &mut Vm, native: &'static Native, values: [Value; N]) -> Value {
+    let mut captures = [Value::UNDEFINED; 2];
+    captures[..N].copy_from_slice(&values);
+    NativeFunction::new(vm, native, captures).into()
+}
+
+/// The cell that the running [`closure`] holds first.
+pub(crate) fn captured<T: CellType>(args: Args) -> Gc<T> {
+    args.captures()[0].downcast().expect("the closure was made with this type")
+}
+
+/// A plain object with these properties.
+pub(crate) fn object_with(vm: &mut Vm, properties: &[(&str, Value)]) -> Value {
+    let object = vm.new_object();
+    properties.iter().for_each(|&(key, value)| object.put(vm, key, value, Attributes::DEFAULT));
+    object.into()
+}
+
+/// Adds or replaces an entry of a table whose keys are compared by identity.
+pub(crate) fn put_identical(vm: &mut Vm, owner: &Field<Gc<Table>>, key: Value, value: Value) -> JsResult<()> {
+    match owner.get().find_identical(key) {
+        Some(entry) => entry.value.set(vm, value),
+        None if owner.get().len() >= Table::LIMIT => return Err(vm.raise(message::COLLECTION_TOO_LARGE, ())),
+        None => _ = owner.get().add_identical(vm, |vm, grown| owner.set(vm, grown), key, value, 0),
+    }
+    Ok(())
+}
+
+/// IteratorClose after a throw completion, which it passes on.
+pub(crate) fn abort_iterator(vm: &mut Vm, iterator: Object, throw: Throw) -> Throw {
+    Iteration::with_next(iterator, Value::UNDEFINED).abort(vm, throw)
 }

@@ -244,6 +244,27 @@ impl Gc<Array> {
         Ok(())
     }
 
+    /// Writes one value to a range of a plain array.
+    pub fn fill(self, vm: &mut Vm, range: Range<usize>, value: Value) {
+        if range.len() == self.len() {
+            // No other element is left, and no hole: `new Array(n).fill(0)` is a packed array of int32.
+            self.header().detail.set(self.header().detail.get() & !(Array::DOUBLES | Array::OTHERS | Array::HOLEY));
+        }
+        range.for_each(|index| self.set_dense(vm, index, value));
+    }
+
+    /// Reverses a plain array, holes included.
+    pub fn reverse(self, vm: &mut Vm) {
+        let (front, back) = self.dense().split_at(self.len() / 2);
+        for (low, high) in front.iter().zip(back.iter().rev()) {
+            let value = low.get();
+            low.set_unbarriered(high.get());
+            high.set_unbarriered(value);
+        }
+        // A remembered slot may have moved.
+        vm.remember(self);
+    }
+
     /// Removes the last slot of a plain array. `None` if there is none, or it is a hole.
     #[inline]
     pub fn pop(self) -> Option<Value> {
