@@ -2,6 +2,7 @@
 
 use carnot_vm::{Blueprint, Intrinsic};
 
+use crate::binary::typed_array::kinds;
 use crate::*;
 
 static EMPTY: Blueprint = Blueprint::object(&[]);
@@ -9,6 +10,40 @@ static EMPTY: Blueprint = Blueprint::object(&[]);
 pub(crate) fn blueprint(intrinsic: Intrinsic) -> &'static Blueprint {
     use Intrinsic as I;
     match intrinsic {
+        // Binary data.
+        I::ArrayBuffer => &binary::array_buffer::CONSTRUCTOR,
+        I::ArrayBufferPrototype => &binary::array_buffer::PROTOTYPE,
+        I::SharedArrayBuffer => &binary::shared_array_buffer::CONSTRUCTOR,
+        I::SharedArrayBufferPrototype => &binary::shared_array_buffer::PROTOTYPE,
+        I::DataView => &binary::data_view::CONSTRUCTOR,
+        I::DataViewPrototype => &binary::data_view::PROTOTYPE,
+        I::TypedArray => &binary::typed_array::CONSTRUCTOR,
+        I::TypedArrayPrototype => &binary::typed_array::PROTOTYPE,
+        I::Int8Array => &kinds::int8::CONSTRUCTOR,
+        I::Int8ArrayPrototype => &kinds::int8::PROTOTYPE,
+        I::Uint8Array => &kinds::uint8::CONSTRUCTOR,
+        I::Uint8ArrayPrototype => &kinds::uint8::PROTOTYPE,
+        I::Uint8ClampedArray => &kinds::uint8_clamped::CONSTRUCTOR,
+        I::Uint8ClampedArrayPrototype => &kinds::uint8_clamped::PROTOTYPE,
+        I::Int16Array => &kinds::int16::CONSTRUCTOR,
+        I::Int16ArrayPrototype => &kinds::int16::PROTOTYPE,
+        I::Uint16Array => &kinds::uint16::CONSTRUCTOR,
+        I::Uint16ArrayPrototype => &kinds::uint16::PROTOTYPE,
+        I::Int32Array => &kinds::int32::CONSTRUCTOR,
+        I::Int32ArrayPrototype => &kinds::int32::PROTOTYPE,
+        I::Uint32Array => &kinds::uint32::CONSTRUCTOR,
+        I::Uint32ArrayPrototype => &kinds::uint32::PROTOTYPE,
+        I::Float16Array => &kinds::float16::CONSTRUCTOR,
+        I::Float16ArrayPrototype => &kinds::float16::PROTOTYPE,
+        I::Float32Array => &kinds::float32::CONSTRUCTOR,
+        I::Float32ArrayPrototype => &kinds::float32::PROTOTYPE,
+        I::Float64Array => &kinds::float64::CONSTRUCTOR,
+        I::Float64ArrayPrototype => &kinds::float64::PROTOTYPE,
+        I::BigInt64Array => &kinds::big_int64::CONSTRUCTOR,
+        I::BigInt64ArrayPrototype => &kinds::big_int64::PROTOTYPE,
+        I::BigUint64Array => &kinds::big_uint64::CONSTRUCTOR,
+        I::BigUint64ArrayPrototype => &kinds::big_uint64::PROTOTYPE,
+
         I::AggregateError => &error::AGGREGATE.constructor,
         I::AggregateErrorPrototype => &error::AGGREGATE.prototype,
         I::Array => &array::CONSTRUCTOR,

@@ -3,6 +3,7 @@
 #![forbid(unsafe_code)]
 
 mod array;
+mod binary;
 mod blueprints;
 mod boolean;
 mod collection;

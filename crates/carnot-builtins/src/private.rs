@@ -1,6 +1,7 @@
 //! The globals of self-hosted code, which scripts can neither see nor change.
 
 use crate::array::create::{define_element, species_create};
+use crate::binary::typed_array;
 use crate::prelude::*;
 use crate::{disposable_stack, error};
 
@@ -20,6 +21,8 @@ pub(crate) static GLOBALS: Blueprint = Blueprint::object(&[
     method("throwEmptyReduce", 0, |vm, _, _| Err(vm.raise(message::REDUCE_OF_EMPTY, "array"))),
     method("throwNotAFunction", 1, |vm, _, args| Err(vm.raise(message::NOT_A_FUNCTION, Quoted(args.get(0))))),
     method("toObject", 2, to_object),
+    method("typedLengthOf", 2, typed_array::validated_length),
+    method("typedSpeciesCreate", 2, typed_array::create::create_like),
 ])
 .inheriting(None);
 

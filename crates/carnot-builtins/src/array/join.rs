@@ -3,7 +3,7 @@
 use super::array_like;
 use crate::prelude::*;
 
-const COMMA: Units = Units::Latin1(b",");
+pub(crate) const COMMA: Units = Units::Latin1(b",");
 
 /// <https://tc39.es/ecma262/#sec-array.prototype.tostring>
 pub(super) fn to_string(vm: &mut Vm, this: Value, _: Args) -> JsResult<Value> {
@@ -40,7 +40,7 @@ fn join_once(vm: &mut Vm, object: Object, join: impl FnOnce(&mut Vm) -> JsResult
     result.map(Value::from)
 }
 
-fn join_elements(
+pub(crate) fn join_elements(
     vm: &mut Vm,
     object: Object,
     len: u64,

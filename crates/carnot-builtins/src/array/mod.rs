@@ -4,7 +4,7 @@ mod callbacks;
 mod copy;
 pub(crate) mod create;
 pub(crate) mod iterator;
-mod join;
+pub(crate) mod join;
 pub(crate) mod merge_sort;
 mod mutate;
 mod search;

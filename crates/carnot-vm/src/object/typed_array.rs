@@ -83,6 +83,11 @@ impl ElementType {
         matches!(self, Self::BigInt64 | Self::BigUint64)
     }
 
+    #[inline]
+    pub const fn is_float(self) -> bool {
+        matches!(self, Self::Float16 | Self::Float32 | Self::Float64)
+    }
+
     /// Converts any value as a store does, which may run code.
     #[inline]
     pub fn encode(self, vm: &mut Vm, value: Value) -> JsResult<Element> {
@@ -103,6 +108,22 @@ impl ElementType {
             Self::Float64 => number.to_bits(),
             _ => number_to_int32(number) as u64,
         })
+    }
+
+    /// For the types that hold numbers.
+    #[inline(always)]
+    pub fn decode_number(self, Element(bits): Element) -> f64 {
+        match self {
+            Self::Int8 => (bits as i8).into(),
+            Self::Uint8 | Self::Uint8Clamped => (bits as u8).into(),
+            Self::Int16 => (bits as i16).into(),
+            Self::Uint16 => (bits as u16).into(),
+            Self::Int32 => (bits as i32).into(),
+            Self::Uint32 => (bits as u32).into(),
+            Self::Float16 => f16::from_bits(bits as u16).to_f64(),
+            Self::Float32 => f32::from_bits(bits as u32).into(),
+            Self::Float64 | Self::BigInt64 | Self::BigUint64 => f64::from_bits(bits),
+        }
     }
 
     #[inline(always)]
