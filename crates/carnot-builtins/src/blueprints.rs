@@ -121,7 +121,24 @@ pub(crate) fn blueprint(intrinsic: Intrinsic) -> &'static Blueprint {
         I::WeakSetPrototype => &collection::weak::SET_PROTOTYPE,
         I::WrapForValidIteratorPrototype => &iterator::WRAPPER_PROTOTYPE,
 
-        // Text, numbers, dates and binary data.
+        // Text, numbers and dates.
+        I::BigInt => &numeric::bigint::CONSTRUCTOR,
+        I::BigIntPrototype => &numeric::bigint::PROTOTYPE,
+        I::Date => &date::CONSTRUCTOR,
+        I::DatePrototype => &date::PROTOTYPE,
+        I::Json => &json::JSON,
+        I::Math => &numeric::math::MATH,
+        I::Number => &numeric::number::CONSTRUCTOR,
+        I::NumberPrototype => &numeric::number::PROTOTYPE,
+        I::ParseFloat => &numeric::parse::PARSE_FLOAT,
+        I::ParseInt => &numeric::parse::PARSE_INT,
+        I::RegExp => &text::regexp::CONSTRUCTOR,
+        I::RegExpPrototype => &text::regexp::PROTOTYPE,
+        I::RegExpStringIteratorPrototype => &text::regexp::iterator::PROTOTYPE,
+        I::String => &text::string::CONSTRUCTOR,
+        I::StringIteratorPrototype => &text::string::iterator::PROTOTYPE,
+        I::StringPrototype => &text::string::PROTOTYPE,
+
         _ => &EMPTY,
     }
 }

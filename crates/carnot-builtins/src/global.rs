@@ -3,6 +3,8 @@
 use carnot_vm::rows::*;
 use carnot_vm::*;
 
+use crate::text::uri::{self, RESERVED};
+
 pub(crate) static GLOBAL: Blueprint = Blueprint::object(&[
     intrinsic("globalThis", Intrinsic::Global),
     number("Infinity", f64::INFINITY),
@@ -61,6 +63,14 @@ pub(crate) static GLOBAL: Blueprint = Blueprint::object(&[
     intrinsic("console", Intrinsic::Console),
     intrinsic("parseFloat", Intrinsic::ParseFloat),
     intrinsic("parseInt", Intrinsic::ParseInt),
+    method("isFinite", 1, |vm, _, args| Ok(args.get(0).to_number(vm)?.is_finite().into())),
+    method("isNaN", 1, |vm, _, args| Ok(args.get(0).to_number(vm)?.is_nan().into())),
+    method("decodeURI", 1, |vm, _, args| uri::decode(vm, args.get(0), RESERVED)),
+    method("decodeURIComponent", 1, |vm, _, args| uri::decode(vm, args.get(0), "")),
+    method("encodeURI", 1, |vm, _, args| uri::encode(vm, args.get(0), RESERVED)),
+    method("encodeURIComponent", 1, |vm, _, args| uri::encode(vm, args.get(0), "")),
+    method("escape", 1, uri::escape),
+    method("unescape", 1, uri::unescape),
 ]);
 
 pub(crate) static EVAL: Blueprint =

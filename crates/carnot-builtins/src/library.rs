@@ -2,6 +2,7 @@
 
 use crate::prelude::*;
 use crate::promise::Promise;
+use crate::text::regexp;
 use crate::{array, blueprints, error, generator, module, promise, proxy, weak_ref};
 
 pub static LIBRARY: Library = Library {
@@ -11,9 +12,9 @@ pub static LIBRARY: Library = Library {
     call_proxy: proxy::traps::call,
     create_error: |vm, kind, message| error::create(vm, kind.prototype(), message),
     create_suppressed_error: error::create_suppressed,
-    validate_regexp,
-    compile_regexp: |vm, _, _| Err(vm.raise(message::NOT_DEFINED, "RegExp")),
-    create_regexp: |vm, _| vm.new_object(),
+    validate_regexp: regexp::validate_literal,
+    compile_regexp: regexp::compile_literal,
+    create_regexp: regexp::create_literal,
     create_array_iterator: |vm, array, index| array::iterator::create_at(vm, array, IterationKind::Values, index),
     create_async_from_sync_iterator: generator::async_from_sync::create,
     create_promise: |vm| Promise::new(vm).object(),
@@ -23,11 +24,6 @@ pub static LIBRARY: Library = Library {
     import_meta: module::import_meta,
     finalize: weak_ref::finalize,
 };
-
-fn validate_regexp(pattern: &[u8], flags: &[u8]) -> Result<(), String> {
-    let flags = carnot_regexp::Flags::parse(flags).ok_or("Invalid regular expression flags")?;
-    carnot_regexp::validate(pattern, flags).map_err(|error| error.to_string())
-}
 
 /// Runs jobs until nothing is left that could bring more.
 pub fn run_until_idle(vm: &mut Vm) -> JsResult<()> {

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::num::NonZeroU32;
 use std::path::PathBuf;
 
-use carnot::{Builder, Tier};
+use carnot::{Builder, Diagnostics, Tier};
 use lexopt::prelude::*;
 
 const HELP: &str = "\
@@ -24,6 +24,12 @@ Options:
   --expose-262                   define print and $262, and ignore unhandled rejections
   --print-bytecode               show the bytecode of each function that runs
   --print-bytecode-filter NAME   only of this function; NAME* matches a prefix
+  --trace-opt, --trace-deopt, --trace-osr
+                                 report when optimized code is made, left, or entered in a loop
+  --print-ir, --print-opt-code   show the graph after each pass, or the machine code
+  --print-opt-code-filter NAME   only of this function
+  --verify-ir                    check the graph after each pass
+  --perf-map                     name compiled functions for perf
   --stress-jit, --stress-deopt, --stress-gc
                                  compile, deoptimize or collect very often, to find faults
   -h, --help
@@ -52,6 +58,7 @@ pub enum Input {
 pub fn parse(mut parser: lexopt::Parser) -> Result<Command, lexopt::Error> {
     let (mut builder, mut input, mut includes) = (Builder::default(), None, Vec::new());
     let (mut is_module, mut only_checks, mut prints_bytecode, mut filter) = (None, false, false, "*".to_owned());
+    let mut diagnostics = Diagnostics::default();
     while let Some(argument) = parser.next()? {
         match argument {
             Short('h') | Long("help") => return Ok(Command::Print(HELP)),
@@ -63,6 +70,8 @@ pub fn parse(mut parser: lexopt::Parser) -> Result<Command, lexopt::Error> {
             Long("check") => only_checks = true,
             Long("print-bytecode") => prints_bytecode = true,
             Long("print-bytecode-filter") => filter = parser.value()?.string()?,
+            Long("print-opt-code-filter") => diagnostics.filter = Some(parser.value()?.string()?),
+            Long(name) if diagnose(&mut diagnostics, name) => {}
             Long(name) => builder = configure(builder, &name.to_owned(), &mut parser)?,
             Short(_) => return Err(argument.unexpected()),
             Value(path) => {
@@ -78,8 +87,24 @@ pub fn parse(mut parser: lexopt::Parser) -> Result<Command, lexopt::Error> {
     if is_module && matches!(input, Input::Expression(_)) {
         return Err("-p cannot be used with --module".into());
     }
+    let builder = builder.diagnostics(diagnostics);
     let builder = if prints_bytecode { print_bytecode(builder, filter) } else { builder };
     Ok(Command::Run(Box::new(Run { builder, input, includes, is_module, only_checks })))
+}
+
+/// Turns on the report that an option names, if it names one.
+fn diagnose(diagnostics: &mut Diagnostics, name: &str) -> bool {
+    match name {
+        "perf-map" => diagnostics.perf_map = true,
+        "print-ir" => diagnostics.print_ir = true,
+        "print-opt-code" => diagnostics.disassembler = Some(crate::disassemble::disassemble),
+        "trace-deopt" => diagnostics.trace_deopt = true,
+        "trace-opt" => diagnostics.trace_opt = true,
+        "trace-osr" => diagnostics.trace_osr = true,
+        "verify-ir" => diagnostics.verify_ir = true,
+        _ => return false,
+    }
+    true
 }
 
 /// Applies an option of the engine itself.

@@ -3,6 +3,7 @@
 #![forbid(unsafe_code)]
 
 mod arguments;
+mod disassemble;
 mod files;
 
 use std::io::{self, Write};

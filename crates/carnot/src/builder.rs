@@ -2,11 +2,14 @@
 
 use std::sync::Arc;
 
-use carnot_vm::{Compiler, Options, Tier, Vm};
+use carnot_vm::{Compiler, Diagnostics, Options, Tier, Vm};
 
 use crate::{Engine, Error, ModuleLoader};
 
 /// The compilers of this build.
+#[cfg(feature = "jit")]
+const COMPILER: Option<&dyn Compiler> = Some(&carnot_jit::Jit);
+#[cfg(not(feature = "jit"))]
 const COMPILER: Option<&dyn Compiler> = None;
 
 #[derive(Clone)]
@@ -88,6 +91,12 @@ impl Builder {
     /// Leaves optimized code very often, to find faults.
     pub fn stress_deopt(mut self, stress: bool) -> Self {
         self.options.stress_deopt = stress;
+        self
+    }
+
+    /// What the compilers report as they work.
+    pub fn diagnostics(mut self, diagnostics: Diagnostics) -> Self {
+        self.options.diagnostics = diagnostics;
         self
     }
 

@@ -17,7 +17,7 @@ mod stack;
 
 pub use builder::Builder;
 pub use carnot_builtins::ModuleLoader;
-pub use carnot_vm::Tier;
+pub use carnot_vm::{Diagnostics, Tier};
 pub use engine::Engine;
 pub use error::Error;
 pub use source::Source;

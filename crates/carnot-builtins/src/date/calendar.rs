@@ -30,7 +30,15 @@ pub(super) fn split(time: i64) -> [i64; 7] {
     let from_march = days - days_before(year, 2);
     let month = (5 * from_march + 2) / 153;
     let day = from_march - (153 * month + 2) / 5 + 1;
-    [year + i64::from(month >= 10), (month + 2) % 12, day, rest / 3_600_000, rest / 60_000 % 60, rest / 1000 % 60, rest % 1000]
+    [
+        year + i64::from(month >= 10),
+        (month + 2) % 12,
+        day,
+        rest / 3_600_000,
+        rest / 60_000 % 60,
+        rest / 1000 % 60,
+        rest % 1000,
+    ]
 }
 
 pub(super) fn weekday(time: i64) -> i64 {

@@ -6,7 +6,8 @@ use super::calendar::{split, weekday};
 use super::zone;
 
 const WEEKDAYS: [&str; 7] = ["Sun", "Mon", "Tue", "Wed", "Thu", "Fri", "Sat"];
-pub(super) const MONTHS: [&str; 12] = ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"];
+pub(super) const MONTHS: [&str; 12] =
+    ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"];
 
 fn padded_year(year: i64) -> String {
     format!("{}{:04}", if year < 0 { "-" } else { "" }, year.abs())
@@ -25,7 +26,12 @@ pub(super) fn date(vm: &mut Vm, time: i64) -> String {
 pub(super) fn time_of_day(vm: &mut Vm, time: i64) -> String {
     let ([.., hour, minute, second, _], offset) = (split(local(vm, time)), zone::offset_at(vm, time));
     let (sign, minutes) = (if offset < 0 { '-' } else { '+' }, offset.abs() / 60_000);
-    format!("{hour:02}:{minute:02}:{second:02} GMT{sign}{:02}{:02} ({})", minutes / 60, minutes % 60, zone::name_at(vm, time))
+    format!(
+        "{hour:02}:{minute:02}:{second:02} GMT{sign}{:02}{:02} ({})",
+        minutes / 60,
+        minutes % 60,
+        zone::name_at(vm, time)
+    )
 }
 
 pub(super) fn full(vm: &mut Vm, time: i64) -> String {
@@ -34,7 +40,12 @@ pub(super) fn full(vm: &mut Vm, time: i64) -> String {
 
 pub(super) fn utc(_: &mut Vm, time: i64) -> String {
     let [year, month, day, hour, minute, second, _] = split(time);
-    format!("{}, {day:02} {} {} {hour:02}:{minute:02}:{second:02} GMT", WEEKDAYS[weekday(time) as usize], MONTHS[month as usize], padded_year(year))
+    format!(
+        "{}, {day:02} {} {} {hour:02}:{minute:02}:{second:02} GMT",
+        WEEKDAYS[weekday(time) as usize],
+        MONTHS[month as usize],
+        padded_year(year)
+    )
 }
 
 pub(crate) fn iso(time: i64) -> String {

@@ -28,12 +28,15 @@ enum Clock {
 
 use Clock::{Local, Utc};
 
-pub(crate) static CONSTRUCTOR: Blueprint = Blueprint::function(Native::constructor("Date", 7, construct), &[
-    prototype(Intrinsic::DatePrototype),
-    method("now", 0, |_, _, _| Ok(now().into())),
-    method("parse", 1, |vm, _, args| args.get(0).to_string(vm).map(|text| parse_string(vm, text).into())),
-    method("UTC", 7, |vm, _, args| Ok(clip(from_parts(vm, args)?).into())),
-]);
+pub(crate) static CONSTRUCTOR: Blueprint = Blueprint::function(
+    Native::constructor("Date", 7, construct),
+    &[
+        prototype(Intrinsic::DatePrototype),
+        method("now", 0, |_, _, _| Ok(now().into())),
+        method("parse", 1, |vm, _, args| args.get(0).to_string(vm).map(|text| parse_string(vm, text).into())),
+        method("UTC", 7, |vm, _, args| Ok(clip(from_parts(vm, args)?).into())),
+    ],
+);
 
 pub(crate) static PROTOTYPE: Blueprint = Blueprint::object(&[
     intrinsic("constructor", Intrinsic::Date),
@@ -59,7 +62,9 @@ pub(crate) static PROTOTYPE: Blueprint = Blueprint::object(&[
     method("getSeconds", 0, |vm, this, _| get(vm, this, Local, Second)),
     method("setSeconds", 2, |vm, this, args| set(vm, this, args, Local, Second)),
     method("getTime", 0, get_time),
-    method("setTime", 1, |vm, this, args| this_date(vm, this).and_then(|date| args.get(0).to_number(vm).map(|time| store(vm, date, time)))),
+    method("setTime", 1, |vm, this, args| {
+        this_date(vm, this).and_then(|date| args.get(0).to_number(vm).map(|time| store(vm, date, time)))
+    }),
     method("getTimezoneOffset", 0, get_timezone_offset),
     method("getUTCDate", 0, |vm, this, _| get(vm, this, Utc, Day)),
     method("setUTCDate", 1, |vm, this, args| set(vm, this, args, Utc, Day)),
@@ -158,7 +163,13 @@ fn store(vm: &mut Vm, date: Gc<Date>, time: f64) -> Value {
 }
 
 /// Replaces the parts from `first` on with what `change` gives. Only a year can make an invalid date valid.
-fn update(vm: &mut Vm, this: Value, clock: Clock, first: Part, change: impl FnOnce(&mut Vm, &mut [f64]) -> JsResult<()>) -> JsResult<Value> {
+fn update(
+    vm: &mut Vm,
+    this: Value,
+    clock: Clock,
+    first: Part,
+    change: impl FnOnce(&mut Vm, &mut [f64]) -> JsResult<()>,
+) -> JsResult<Value> {
     let (date, time) = (this_date(vm, this)?, time_on(vm, this, clock)?);
     let mut parts = split(time.unwrap_or(0)).map(|part| part as f64);
     let end = if first as usize <= Day as usize { Hour as usize } else { parts.len() };
@@ -172,7 +183,11 @@ fn update(vm: &mut Vm, this: Value, clock: Clock, first: Part, change: impl FnOn
 
 fn set(vm: &mut Vm, this: Value, args: Args, clock: Clock, first: Part) -> JsResult<Value> {
     update(vm, this, clock, first, |vm, parts| {
-        parts.iter_mut().take(args.len().max(1)).enumerate().try_for_each(|(index, part)| args.get(index).to_number(vm).map(|number| *part = number))
+        parts
+            .iter_mut()
+            .take(args.len().max(1))
+            .enumerate()
+            .try_for_each(|(index, part)| args.get(index).to_number(vm).map(|number| *part = number))
     })
 }
 
@@ -195,13 +210,20 @@ fn to_iso_string(vm: &mut Vm, this: Value, _: Args) -> JsResult<Value> {
 /// <https://tc39.es/ecma262/#sec-date.prototype.tojson>
 fn to_json(vm: &mut Vm, this: Value, _: Args) -> JsResult<Value> {
     let object = Value::from(this.to_object(vm)?);
-    if object.to_primitive(vm, Hint::Number)?.as_number().is_some_and(|time| !time.is_finite()) { Ok(Value::NULL) } else { object.invoke(vm, "toISOString", &[]) }
+    if object.to_primitive(vm, Hint::Number)?.as_number().is_some_and(|time| !time.is_finite()) {
+        Ok(Value::NULL)
+    } else {
+        object.invoke(vm, "toISOString", &[])
+    }
 }
 
 /// <https://tc39.es/ecma262/#sec-date.prototype-%symbol.toprimitive%>
 fn to_primitive(vm: &mut Vm, this: Value, args: Args) -> JsResult<Value> {
     let object = this.as_object().ok_or_else(|| incompatible_receiver(vm, this, args, "Date"))?;
     let hints = [(Name::Number, Hint::Number), (Name::String, Hint::String), (Name::Default, Hint::String)];
-    let hint = hints.into_iter().find(|&(name, _)| args.get(0).strict_equals(vm, vm.name(name).into())).ok_or_else(|| vm.raise(BAD_HINT, args.get(0)))?;
+    let hint = hints
+        .into_iter()
+        .find(|&(name, _)| args.get(0).strict_equals(vm, vm.name(name).into()))
+        .ok_or_else(|| vm.raise(BAD_HINT, args.get(0)))?;
     object.ordinary_to_primitive(vm, hint.1)
 }

@@ -10,7 +10,11 @@ use super::zone;
 type Parsed = ([i64; 7], Option<i64>);
 
 pub(super) fn parse(vm: &mut Vm, text: &str) -> f64 {
-    let Some((parts, offset)) = standard(Scanner(text)).or_else(|| Loose::default().read(Scanner(text))).filter(|&(parts, _)| is_valid(parts)) else { return f64::NAN };
+    let Some((parts, offset)) =
+        standard(Scanner(text)).or_else(|| Loose::default().read(Scanner(text))).filter(|&(parts, _)| is_valid(parts))
+    else {
+        return f64::NAN;
+    };
     let time = join(parts.map(|part| part as f64));
     clip(offset.map_or_else(|| zone::to_utc(vm, time), |minutes| time - minutes as f64 * 60_000.0))
 }
@@ -51,7 +55,11 @@ impl<'a> Scanner<'a> {
     }
 
     fn milliseconds(&mut self) -> Option<i64> {
-        self.eat(".").map_or(Some(0), |_| Some(self.digits()).filter(|digits| !digits.is_empty()).and_then(|digits| format!("{digits:0<3.3}").parse().ok()))
+        self.eat(".").map_or(Some(0), |_| {
+            Some(self.digits())
+                .filter(|digits| !digits.is_empty())
+                .and_then(|digits| format!("{digits:0<3.3}").parse().ok())
+        })
     }
 }
 
@@ -65,10 +73,22 @@ fn standard(mut text: Scanner) -> Option<Parsed> {
     if text.eat("Tt").is_none() {
         return text.0.is_empty().then_some(([year, month, day, 0, 0, 0, 0], Some(0)));
     }
-    let parts = [year, month, day, text.fixed(2)?, text.eat(":").and_then(|_| text.fixed(2))?, text.optional(":", 0)?, text.milliseconds()?];
+    let parts = [
+        year,
+        month,
+        day,
+        text.fixed(2)?,
+        text.eat(":").and_then(|_| text.fixed(2))?,
+        text.optional(":", 0)?,
+        text.milliseconds()?,
+    ];
     let offset = match text.eat("Zz+-") {
         Some(sign @ ('+' | '-')) => {
-            let (hours, _, minutes) = (text.fixed(2).filter(|&hours| hours < 24)?, text.eat(":"), text.fixed(2).filter(|&minutes| minutes < 60)?);
+            let (hours, _, minutes) = (
+                text.fixed(2).filter(|&hours| hours < 24)?,
+                text.eat(":"),
+                text.fixed(2).filter(|&minutes| minutes < 60)?,
+            );
             Some((hours * 60 + minutes) * if sign == '-' { -1 } else { 1 })
         }
         zulu => zulu.map(|_| 0),
@@ -85,8 +105,20 @@ struct Loose {
     offset: Option<i64>,
 }
 
-const ZONES: [(&str, i64); 12] =
-    [("z", 0), ("ut", 0), ("utc", 0), ("gmt", 0), ("edt", -4), ("est", -5), ("cdt", -5), ("cst", -6), ("mdt", -6), ("mst", -7), ("pdt", -7), ("pst", -8)];
+const ZONES: [(&str, i64); 12] = [
+    ("z", 0),
+    ("ut", 0),
+    ("utc", 0),
+    ("gmt", 0),
+    ("edt", -4),
+    ("est", -5),
+    ("cdt", -5),
+    ("cst", -6),
+    ("mdt", -6),
+    ("mst", -7),
+    ("pdt", -7),
+    ("pst", -8),
+];
 
 impl Loose {
     fn read(mut self, mut text: Scanner) -> Option<Parsed> {
@@ -95,7 +127,9 @@ impl Loose {
                 '0'..='9' => self.number(&mut text, 1)?,
                 '(' => _ = text.run(|next| next != ')'),
                 '+' | '-' if self.time.is_some() || self.offset == Some(0) => self.numeric_offset(&mut text)?,
-                '-' if self.month.is_some() && self.numbers.len() == 1 && text.0[1..].starts_with("00") => text.eat("-").and_then(|_| self.number(&mut text, -1))?,
+                '-' if self.month.is_some() && self.numbers.len() == 1 && text.0[1..].starts_with("00") => {
+                    text.eat("-").and_then(|_| self.number(&mut text, -1))?
+                }
                 _ if next.is_alphabetic() => self.word(&text.run(char::is_alphabetic).to_ascii_lowercase())?,
                 '+' | '-' if text.0[1..].starts_with("000000") => return None,
                 _ => text.0 = &text.0[next.len_utf8()..],
@@ -113,14 +147,16 @@ impl Loose {
             self.numbers.push(if digits.len() >= 4 { WRITTEN_OUT + sign * number } else { number });
             return (self.numbers.len() <= 3).then_some(());
         }
-        let (minute, second) = (text.digits().parse().unwrap_or(0), text.eat(":").map_or(Some(0), |_| text.digits().parse().ok())?);
+        let (minute, second) =
+            (text.digits().parse().unwrap_or(0), text.eat(":").map_or(Some(0), |_| text.digits().parse().ok())?);
         self.time.replace([number, minute, second, text.milliseconds()?]).is_none().then_some(())
     }
 
     fn numeric_offset(&mut self, text: &mut Scanner) -> Option<()> {
         let (sign, digits) = (if text.eat("+-")? == '-' { -1 } else { 1 }, text.digits());
         let number: i64 = digits.parse::<i16>().ok()?.into();
-        let minutes = if digits.len() > 2 { number / 100 * 60 + number % 100 } else { number * 60 + text.optional(":", 0)? };
+        let minutes =
+            if digits.len() > 2 { number / 100 * 60 + number % 100 } else { number * 60 + text.optional(":", 0)? };
         self.offset = Some(sign * minutes);
         Some(())
     }
@@ -130,7 +166,9 @@ impl Loose {
         match (month, ZONES.iter().find(|&&(name, _)| name == word), &mut self.time) {
             (Some(month), ..) => self.month = Some(month as i64 + 1),
             (_, Some(&(_, hours)), _) => self.offset = Some(hours * 60),
-            (.., Some([hour @ ..=12, ..])) if word == "am" || word == "pm" => *hour = *hour % 12 + if word == "pm" { 12 } else { 0 },
+            (.., Some([hour @ ..=12, ..])) if word == "am" || word == "pm" => {
+                *hour = *hour % 12 + if word == "pm" { 12 } else { 0 }
+            }
             // Words that mean nothing, such as weekdays, may only come first.
             _ => return (word == "t" || (self.numbers.is_empty() && self.time.is_none())).then_some(()),
         }
@@ -141,12 +179,28 @@ impl Loose {
         let is_day = |number: i64| (1..=31).contains(&number);
         let [year, month, day] = match (self.month, &self.numbers[..]) {
             (_, []) => return None,
-            (Some(month), &[only]) => if is_day(only) { [2001, month, only] } else { [only, month, 1] },
-            (Some(month), &[first, second]) => if is_day(first) { [second, month, first] } else { [first, month, second] },
+            (Some(month), &[only]) => {
+                if is_day(only) {
+                    [2001, month, only]
+                } else {
+                    [only, month, 1]
+                }
+            }
+            (Some(month), &[first, second]) => {
+                if is_day(first) {
+                    [second, month, first]
+                } else {
+                    [first, month, second]
+                }
+            }
             (Some(_), _) => return None,
             (None, &[first, ref rest @ ..]) => {
                 let [second, third] = [0, 1].map(|index| rest.get(index).copied());
-                if is_day(first) { [third.unwrap_or(2001), first, second.unwrap_or(1)] } else { [first, second.unwrap_or(1), third.unwrap_or(1)] }
+                if is_day(first) {
+                    [third.unwrap_or(2001), first, second.unwrap_or(1)]
+                } else {
+                    [first, second.unwrap_or(1), third.unwrap_or(1)]
+                }
             }
         };
         let year = match year {

@@ -29,7 +29,8 @@ fn instant(time: i64) -> Timestamp {
 pub(super) fn offset_at(vm: &mut Vm, time: i64) -> i64 {
     let Zone { zone, recent } = vm.extension();
     if !recent.0.contains(&time) {
-        let start = zone.preceding(instant(time + 1000)).next().map_or(i64::MIN, |change| change.timestamp().as_millisecond());
+        let start =
+            zone.preceding(instant(time + 1000)).next().map_or(i64::MIN, |change| change.timestamp().as_millisecond());
         let end = zone.following(instant(time)).next().map_or(i64::MAX, |change| change.timestamp().as_millisecond());
         *recent = (start..end, i64::from(zone.to_offset(instant(time)).seconds()) * 1000);
     }

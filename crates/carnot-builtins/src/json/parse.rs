@@ -12,9 +12,21 @@ const DEEPEST_GUESS: usize = 32;
 
 /// Gives the value, and if asked the snapshot that a reviver needs.
 pub(super) fn parse(vm: &mut Vm, source: JsString, takes_snapshots: bool) -> JsResult<(Value, Option<Gc<Snapshot>>)> {
-    let (values, keys, snapshots) = (List::with_capacity(vm, 15), List::with_capacity(vm, 15), takes_snapshots.then(|| List::new(vm)));
+    let (values, keys, snapshots) =
+        (List::with_capacity(vm, 15), List::with_capacity(vm, 15), takes_snapshots.then(|| List::new(vm)));
     let guesses = [None; DEEPEST_GUESS];
-    let value = with_units!(source.units(vm), |text| Parser { vm, source, text, position: 0, depth: 0, values, keys, snapshots, guesses }.document())?;
+    let value = with_units!(source.units(vm), |text| Parser {
+        vm,
+        source,
+        text,
+        position: 0,
+        depth: 0,
+        values,
+        keys,
+        snapshots,
+        guesses
+    }
+    .document())?;
     Ok((value, snapshots.and_then(|snapshots| snapshots.pop())))
 }
 
@@ -56,11 +68,16 @@ impl<U: Unit> Parser<'_, U> {
     fn document(mut self) -> JsResult<Value> {
         let value = self.value()?;
         self.next_token();
-        if self.position < self.text.len() { Err(self.fail_with("Unexpected non-whitespace character after JSON")) } else { Ok(value) }
+        if self.position < self.text.len() {
+            Err(self.fail_with("Unexpected non-whitespace character after JSON"))
+        } else {
+            Ok(value)
+        }
     }
 
     fn value(&mut self) -> JsResult<Value> {
-        let (token, start, first_member) = (self.next_token(), self.position, self.snapshots.map_or(0, |snapshots| snapshots.len()));
+        let (token, start, first_member) =
+            (self.next_token(), self.position, self.snapshots.map_or(0, |snapshots| snapshots.len()));
         let first_key = self.keys.len();
         let value = match token {
             b'"' => self.string().map(|text| text.map_or_else(Value::from, |range| self.short_or_shared(range)))?,
@@ -122,7 +139,11 @@ impl<U: Unit> Parser<'_, U> {
                 return Err(self.fail("Expected ',' or '}' after property value"));
             }
             if self.next_token() != b'"' {
-                return Err(self.fail(if index == 0 { "Expected property name or '}'" } else { "Expected double-quoted property name" }));
+                return Err(self.fail(if index == 0 {
+                    "Expected property name or '}'"
+                } else {
+                    "Expected double-quoted property name"
+                }));
             }
             let expected = guess.filter(|(_, keys)| index < keys.len()).map(|(_, keys)| keys.key(index));
             let key = self.key(expected)?;
@@ -141,7 +162,9 @@ impl<U: Unit> Parser<'_, U> {
 
     fn key(&mut self, expected: Option<PropertyKey>) -> JsResult<PropertyKey> {
         Ok(match self.string()?.map(|range| U::wrap(&self.text[range])) {
-            Ok(units) => expected.filter(|key| key.as_string().and_then(JsString::try_units) == Some(units)).unwrap_or_else(|| units.into_key(self.vm)),
+            Ok(units) => expected
+                .filter(|key| key.as_string().and_then(JsString::try_units) == Some(units))
+                .unwrap_or_else(|| units.into_key(self.vm)),
             Err(string) => string.into_key(self.vm),
         })
     }
@@ -149,7 +172,9 @@ impl<U: Unit> Parser<'_, U> {
     fn build_object(&mut self, first: usize, first_key: usize) -> JsResult<Object> {
         let (list, values) = (self.keys, self.values);
         let keys = (first_key..list.len()).map(|index| list.get(index));
-        let is_new = |(index, key): (usize, PropertyKey)| key.as_index().is_none() && keys.clone().take(index).all(|earlier| earlier != key);
+        let is_new = |(index, key): (usize, PropertyKey)| {
+            key.as_index().is_none() && keys.clone().take(index).all(|earlier| earlier != key)
+        };
         if keys.len() <= MOST_SHAPED && keys.clone().enumerate().all(is_new) {
             let shape = self.vm.literal_shape(keys);
             let object = self.vm.new_object_from(shape, &values.as_slice()[first..]);
@@ -157,7 +182,8 @@ impl<U: Unit> Parser<'_, U> {
             return Ok(object);
         }
         let object = self.vm.new_object();
-        keys.zip(first..).try_for_each(|(key, index)| object.create_data_property_or_throw(self.vm, key, values.get(index)))?;
+        keys.zip(first..)
+            .try_for_each(|(key, index)| object.create_data_property_or_throw(self.vm, key, values.get(index)))?;
         Ok(object)
     }
 
@@ -176,7 +202,10 @@ impl<U: Unit> Parser<'_, U> {
     #[inline]
     fn plain_run(&mut self) -> Range<usize> {
         let start = self.position;
-        self.position += self.text[start..].iter().position(|&unit| matches!(Into::<u16>::into(unit), ..0x20 | 0x22 | 0x5C)).unwrap_or(self.text.len() - start);
+        self.position += self.text[start..]
+            .iter()
+            .position(|&unit| matches!(Into::<u16>::into(unit), ..0x20 | 0x22 | 0x5C))
+            .unwrap_or(self.text.len() - start);
         start..self.position
     }
 
@@ -187,7 +216,13 @@ impl<U: Unit> Parser<'_, U> {
             match self.peek() {
                 b'"' => break self.position += 1,
                 b'\\' => text.push(self.escape()?),
-                _ => return Err(self.fail(if self.position < self.text.len() { "Bad control character in string literal" } else { "Unterminated string" })),
+                _ => {
+                    return Err(self.fail(if self.position < self.text.len() {
+                        "Bad control character in string literal"
+                    } else {
+                        "Unterminated string"
+                    }));
+                }
             }
             run = self.plain_run();
         }
@@ -205,7 +240,10 @@ impl<U: Unit> Parser<'_, U> {
             b'r' => 13,
             b'u' => (0..4).try_fold(0, |unit, _| {
                 self.position += 1;
-                char::from(self.peek()).to_digit(16).map(|digit| unit * 16 + digit as u16).ok_or_else(|| self.fail("Bad Unicode escape"))
+                char::from(self.peek())
+                    .to_digit(16)
+                    .map(|digit| unit * 16 + digit as u16)
+                    .ok_or_else(|| self.fail("Bad Unicode escape"))
             })?,
             _ => return Err(self.fail("Bad escaped character")),
         };
@@ -272,9 +310,11 @@ impl<U: Unit> Parser<'_, U> {
         if position >= text.len() {
             return self.vm.raise(message::JSON_ENDS, ());
         }
-        let shown = if text.len() <= 40 { 0..text.len() } else { position.saturating_sub(10)..(position + 10).min(text.len()) };
+        let shown =
+            if text.len() <= 40 { 0..text.len() } else { position.saturating_sub(10)..(position + 10).min(text.len()) };
         let dots = |is_cut: bool| if is_cut { "..." } else { "" };
-        let context = format!("{}\"{}\"{}", dots(shown.start > 0), text.slice(shown.clone()), dots(shown.end < text.len()));
+        let context =
+            format!("{}\"{}\"{}", dots(shown.start > 0), text.slice(shown.clone()), dots(shown.end < text.len()));
         self.vm.raise(message::JSON_TOKEN, (text.slice(position..position + 1).to_string(), context))
     }
 }

@@ -8,10 +8,12 @@ use crate::prelude::*;
 /// <https://tc39.es/ecma262/#sec-json.stringify>
 pub(super) fn stringify(vm: &mut Vm, _: Value, args: Args) -> JsResult<Value> {
     let replacer = Some(args.get(1)).filter(|replacer| replacer.is_callable());
-    let allowed = if replacer.is_none() && args.get(1).is_array(vm)? { Some(allowed_keys(vm, args.get(1))?) } else { None };
+    let allowed =
+        if replacer.is_none() && args.get(1).is_array(vm)? { Some(allowed_keys(vm, args.get(1))?) } else { None };
     let (gap, open) = (gap(vm, args.get(2))?, List::new(vm));
     let holder = if replacer.is_some() { object_with(vm, &[("", args.get(0))]) } else { Value::UNDEFINED };
-    let (key, mut writer) = (vm.key(Name::Empty), Writer { vm, text: StringBuilder::with_capacity(128), replacer, allowed, gap, open });
+    let (key, mut writer) =
+        (vm.key(Name::Empty), Writer { vm, text: StringBuilder::with_capacity(128), replacer, allowed, gap, open });
     let Some(value) = writer.prepare(holder, key, args.get(0))? else { return Ok(Value::UNDEFINED) };
     writer.value(value)?;
     writer.text.finish(writer.vm).map(Value::from)
@@ -31,7 +33,10 @@ fn allowed_keys(vm: &mut Vm, list: Value) -> JsResult<Gc<List<PropertyKey>>> {
     for index in 0..list.length_of_array_like(vm)? {
         let item = get_index(vm, list, index)?;
         let inner = item.downcast::<Wrapper>().map_or(item, |wrapper| wrapper.value.get());
-        let key = (inner.is_string() || inner.is_number()).then(|| item.to_string(vm)).transpose()?.map(|name| name.into_key(vm));
+        let key = (inner.is_string() || inner.is_number())
+            .then(|| item.to_string(vm))
+            .transpose()?
+            .map(|name| name.into_key(vm));
         if let Some(key) = key.filter(|key| seen.find_identical(key.raw()).is_none()) {
             seen.add_identical(vm, |_, grown| seen = grown, key.raw(), Value::UNDEFINED, 0);
             keys.push(vm, key);
@@ -75,7 +80,9 @@ impl Writer<'_> {
             let name = key.to_value(vm);
             value = vm.call(replacer, holder, &[name, value])?;
         }
-        if let Some(wrapper) = value.downcast::<Wrapper>().filter(|wrapper| wrapper.value.get().downcast::<Symbol>().is_none()) {
+        if let Some(wrapper) =
+            value.downcast::<Wrapper>().filter(|wrapper| wrapper.value.get().downcast::<Symbol>().is_none())
+        {
             value = Some(unwrap(vm, value)?).filter(|value| !value.is_object()).unwrap_or(wrapper.value.get());
         }
         Ok(value.defined().filter(|value| !value.is_callable() && value.downcast::<Symbol>().is_none()))
@@ -89,7 +96,9 @@ impl Writer<'_> {
         match (value.as_int(), value.unpack()) {
             (Some(integer), _) => self.ascii(itoa::Buffer::new().format(integer)),
             (_, Unpacked::String(string)) => with_units!(string.units(self.vm), |units| quote(&mut self.text, units)),
-            (_, Unpacked::Number(number)) if number.is_finite() => self.ascii(ryu_js::Buffer::new().format_finite(number)),
+            (_, Unpacked::Number(number)) if number.is_finite() => {
+                self.ascii(ryu_js::Buffer::new().format_finite(number))
+            }
             (_, Unpacked::Boolean(boolean)) => self.ascii(if boolean { "true" } else { "false" }),
             (_, Unpacked::BigInt(_)) => return Err(self.vm.raise(message::BIGINT_IN_JSON, ())),
             (_, Unpacked::Object(object)) => match value.downcast::<RawJson>() {
@@ -110,7 +119,11 @@ impl Writer<'_> {
         self.open.push(self.vm, object);
         self.text.push(if is_array { b'[' } else { b'{' }.into());
         let start = self.text.len();
-        if is_array { self.elements(object)? } else { self.properties(object, start)? }
+        if is_array {
+            self.elements(object)?
+        } else {
+            self.properties(object, start)?
+        }
         self.open.pop();
         if self.text.len() > start {
             self.new_line();
@@ -147,7 +160,8 @@ impl Writer<'_> {
 
     fn properties(&mut self, object: Object, start: usize) -> JsResult<()> {
         if let Some(list) = object.key_list(self.vm).filter(|_| self.allowed.is_none()) {
-            return (0..list.len()).try_for_each(|index| self.property(object, list.key(index), list.read(object, index), start));
+            return (0..list.len())
+                .try_for_each(|index| self.property(object, list.key(index), list.read(object, index), start));
         }
         let keys = self.allowed.map_or_else(|| object.enumerable_keys(self.vm), Ok)?;
         keys.iter().try_for_each(|key| self.property(object, key, None, start))
@@ -167,7 +181,9 @@ impl Writer<'_> {
 /// <https://tc39.es/ecma262/#sec-quotejsonstring>
 fn quote<U: Unit>(text: &mut StringBuilder, mut units: &[U]) {
     text.push(b'"'.into());
-    while let Some(index) = units.iter().position(|&unit| matches!(Into::<u16>::into(unit), ..0x20 | 0x22 | 0x5C | 0xD800..0xE000)) {
+    while let Some(index) =
+        units.iter().position(|&unit| matches!(Into::<u16>::into(unit), ..0x20 | 0x22 | 0x5C | 0xD800..0xE000))
+    {
         text.push_units(U::wrap(&units[..index]));
         let (code_point, length) = U::wrap(units).code_point_at(index).unwrap_or((0, 1));
         match code_point {

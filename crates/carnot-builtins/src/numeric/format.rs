@@ -47,7 +47,9 @@ impl Decimal {
         match usize::try_from(self.exponent).map(|exponent| self.digits.split_at_checked(exponent + 1)) {
             Ok(Some((whole, ""))) => format!("{}{whole}", self.sign),
             Ok(Some((whole, fraction))) => format!("{}{whole}.{fraction}", self.sign),
-            Err(_) if self.exponent >= -6 => format!("{}0.{}{}", self.sign, "0".repeat((-1 - self.exponent) as usize), self.digits),
+            Err(_) if self.exponent >= -6 => {
+                format!("{}0.{}{}", self.sign, "0".repeat((-1 - self.exponent) as usize), self.digits)
+            }
             _ => self.exponential(),
         }
     }
@@ -55,7 +57,9 @@ impl Decimal {
 
 /// Whether the number lies exactly between two that have `count` digits.
 fn is_tie(magnitude: f64, count: usize) -> bool {
-    let ends_in_five = |precision: usize| Decimal::parse(&format!("{magnitude:.precision$e}")).digits[count..].trim_end_matches('0') == "5";
+    let ends_in_five = |precision: usize| {
+        Decimal::parse(&format!("{magnitude:.precision$e}")).digits[count..].trim_end_matches('0') == "5"
+    };
     ends_in_five(count) && ends_in_five(EXACT_DIGITS)
 }
 
@@ -76,7 +80,12 @@ pub(super) fn in_radix(number: f64, radix: u32) -> String {
         }
     }
     let whole = carnot_vm::BigInt::integer_of(whole).unwrap_or_default();
-    let mut text = format!("{}{}{}", if number < 0.0 { "-" } else { "" }, whole.in_radix(radix as _), if digits.is_empty() { "" } else { "." });
+    let mut text = format!(
+        "{}{}{}",
+        if number < 0.0 { "-" } else { "" },
+        whole.in_radix(radix as _),
+        if digits.is_empty() { "" } else { "." }
+    );
     text.extend(digits.into_iter().filter_map(|digit| char::from_digit(digit, radix)));
     text
 }
@@ -84,9 +93,20 @@ pub(super) fn in_radix(number: f64, radix: u32) -> String {
 /// As in English, with commas and at most three decimals.
 pub(super) fn grouped(number: f64) -> String {
     if !number.is_finite() {
-        return if number.is_nan() { "NaN" } else if number < 0.0 { "-∞" } else { "∞" }.into();
+        return if number.is_nan() {
+            "NaN"
+        } else if number < 0.0 {
+            "-∞"
+        } else {
+            "∞"
+        }
+        .into();
     }
-    let text = if number.abs() < 1e21 { ryu_js::Buffer::new().format_to_fixed(number, 3).into() } else { format!("{number}.") };
+    let text = if number.abs() < 1e21 {
+        ryu_js::Buffer::new().format_to_fixed(number, 3).into()
+    } else {
+        format!("{number}.")
+    };
     let (whole, fraction) = text.split_once('.').unwrap_or((&text, ""));
     let fraction = fraction.trim_end_matches('0');
     format!("{}{}{fraction}", with_commas(whole), if fraction.is_empty() { "" } else { "." })
@@ -96,7 +116,9 @@ pub(super) fn with_commas(integer: &str) -> String {
     let mut text = String::new();
     for (index, digit) in integer.char_indices() {
         let follows_digit = text.ends_with(|previous: char| previous.is_ascii_digit());
-        text.extend((follows_digit && (integer.len() - index).is_multiple_of(3)).then_some(',').into_iter().chain([digit]));
+        text.extend(
+            (follows_digit && (integer.len() - index).is_multiple_of(3)).then_some(',').into_iter().chain([digit]),
+        );
     }
     text
 }

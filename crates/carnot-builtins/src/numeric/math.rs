@@ -20,7 +20,8 @@ macro_rules! unary {
 
 macro_rules! binary {
     ($name:literal, $function:path) => {
-        method($name, 2, |vm, _, args| Ok($function(args.get(0).to_number(vm)?, args.get(1).to_number(vm)?).into())).leaf(Leaf::MathBinary($function))
+        method($name, 2, |vm, _, args| Ok($function(args.get(0).to_number(vm)?, args.get(1).to_number(vm)?).into()))
+            .leaf(Leaf::MathBinary($function))
     };
 }
 
@@ -42,9 +43,12 @@ pub(crate) static MATH: Blueprint = Blueprint::object(&[
     unary!("exp", f64::exp),
     unary!("floor", f64::floor, Leaf::MathFloor),
     unary!("fround", |number| f64::from(number as f32), Leaf::MathFround),
-    method("f16round", 1, |vm, _, args| ElementType::Float16.encode(vm, args.get(0)).map(|half| ElementType::Float16.decode(vm, half))),
+    method("f16round", 1, |vm, _, args| {
+        ElementType::Float16.encode(vm, args.get(0)).map(|half| ElementType::Float16.decode(vm, half))
+    }),
     method("hypot", 2, hypot),
-    method("imul", 2, |vm, _, args| Ok(args.get(0).to_int32(vm)?.wrapping_mul(args.get(1).to_int32(vm)?).into())).leaf(Leaf::MathImul),
+    method("imul", 2, |vm, _, args| Ok(args.get(0).to_int32(vm)?.wrapping_mul(args.get(1).to_int32(vm)?).into()))
+        .leaf(Leaf::MathImul),
     unary!("log", f64::ln),
     unary!("log1p", libm::log1p),
     unary!("log2", libm::log2),
@@ -99,5 +103,8 @@ fn extreme(vm: &mut Vm, args: Args, wanted: std::cmp::Ordering) -> JsResult<Valu
 
 /// <https://tc39.es/ecma262/#sec-math.hypot>
 fn hypot(vm: &mut Vm, _: Value, args: Args) -> JsResult<Value> {
-    args.as_slice().iter().try_fold(0.0, |length, argument| Ok(libm::hypot(length, argument.to_number(vm)?))).map(Value::from)
+    args.as_slice()
+        .iter()
+        .try_fold(0.0, |length, argument| Ok(libm::hypot(length, argument.to_number(vm)?)))
+        .map(Value::from)
 }

@@ -30,7 +30,14 @@ fn radix(vm: &mut Vm, value: Value) -> JsResult<u32> {
 }
 
 /// `this`, or what it wraps, as the type that the running method of `owner` needs.
-fn this_primitive<T>(vm: &mut Vm, this: Value, args: Args, owner: &str, convert: impl FnOnce(Value) -> Option<T>) -> JsResult<T> {
+fn this_primitive<T>(
+    vm: &mut Vm,
+    this: Value,
+    args: Args,
+    owner: &str,
+    convert: impl FnOnce(Value) -> Option<T>,
+) -> JsResult<T> {
     let value = this.downcast::<Wrapper>().map_or(this, |wrapper| wrapper.value.get());
-    convert(value).ok_or_else(|| vm.raise(message::REQUIRES_THIS, (format!("{owner}.prototype.{}", callee_name(args)), owner)))
+    convert(value)
+        .ok_or_else(|| vm.raise(message::REQUIRES_THIS, (format!("{owner}.prototype.{}", callee_name(args)), owner)))
 }

@@ -5,23 +5,28 @@ use crate::prelude::*;
 
 const MAX_SAFE: f64 = Value::MAX_SAFE_INTEGER as f64;
 
-pub(crate) static CONSTRUCTOR: Blueprint = Blueprint::function(Native::constructor("Number", 1, construct), &[
-    prototype(Intrinsic::NumberPrototype),
-    method("isFinite", 1, |_, _, args| is_number_that(args, f64::is_finite)),
-    method("isInteger", 1, |_, _, args| is_number_that(args, |number| number.fract() == 0.0)),
-    method("isNaN", 1, |_, _, args| is_number_that(args, f64::is_nan)),
-    method("isSafeInteger", 1, |_, _, args| is_number_that(args, |number| number.fract() == 0.0 && number.abs() <= MAX_SAFE)),
-    intrinsic("parseFloat", Intrinsic::ParseFloat),
-    intrinsic("parseInt", Intrinsic::ParseInt),
-    number("MAX_VALUE", f64::MAX),
-    number("MIN_VALUE", 5e-324),
-    number("NaN", f64::NAN),
-    number("NEGATIVE_INFINITY", f64::NEG_INFINITY),
-    number("POSITIVE_INFINITY", f64::INFINITY),
-    number("MAX_SAFE_INTEGER", MAX_SAFE),
-    number("MIN_SAFE_INTEGER", -MAX_SAFE),
-    number("EPSILON", f64::EPSILON),
-]);
+pub(crate) static CONSTRUCTOR: Blueprint = Blueprint::function(
+    Native::constructor("Number", 1, construct),
+    &[
+        prototype(Intrinsic::NumberPrototype),
+        method("isFinite", 1, |_, _, args| is_number_that(args, f64::is_finite)),
+        method("isInteger", 1, |_, _, args| is_number_that(args, |number| number.fract() == 0.0)),
+        method("isNaN", 1, |_, _, args| is_number_that(args, f64::is_nan)),
+        method("isSafeInteger", 1, |_, _, args| {
+            is_number_that(args, |number| number.fract() == 0.0 && number.abs() <= MAX_SAFE)
+        }),
+        intrinsic("parseFloat", Intrinsic::ParseFloat),
+        intrinsic("parseInt", Intrinsic::ParseInt),
+        number("MAX_VALUE", f64::MAX),
+        number("MIN_VALUE", 5e-324),
+        number("NaN", f64::NAN),
+        number("NEGATIVE_INFINITY", f64::NEG_INFINITY),
+        number("POSITIVE_INFINITY", f64::INFINITY),
+        number("MAX_SAFE_INTEGER", MAX_SAFE),
+        number("MIN_SAFE_INTEGER", -MAX_SAFE),
+        number("EPSILON", f64::EPSILON),
+    ],
+);
 
 pub(crate) static PROTOTYPE: Blueprint = Blueprint::object(&[
     intrinsic("constructor", Intrinsic::Number),
@@ -30,8 +35,11 @@ pub(crate) static PROTOTYPE: Blueprint = Blueprint::object(&[
     method("toPrecision", 1, to_precision),
     method("toString", 1, to_string),
     method("valueOf", 0, |vm, this, args| this_number(vm, this, args).map(Value::from)),
-    method("toLocaleString", 0, |vm, this, args| this_number(vm, this, args).map(|number| vm.string(&format::grouped(number)).into())),
-]).with_body(Body::Wrapper(|_| Value::int(0)));
+    method("toLocaleString", 0, |vm, this, args| {
+        this_number(vm, this, args).map(|number| vm.string(&format::grouped(number)).into())
+    }),
+])
+.with_body(Body::Wrapper(|_| Value::int(0)));
 
 fn is_number_that(args: Args, test: impl FnOnce(f64) -> bool) -> JsResult<Value> {
     Ok(args.get(0).as_number().is_some_and(test).into())
@@ -55,11 +63,20 @@ fn construct(vm: &mut Vm, _: Value, args: Args) -> JsResult<Value> {
 /// <https://tc39.es/ecma262/#sec-number.prototype.tostring>
 fn to_string(vm: &mut Vm, this: Value, args: Args) -> JsResult<Value> {
     let (number, radix) = (this_number(vm, this, args)?, radix(vm, args.get(0))?);
-    Ok(if radix == 10 || !number.is_finite() { operations::number_to_string(vm, number) } else { vm.string(&format::in_radix(number, radix)) }.into())
+    Ok(if radix == 10 || !number.is_finite() {
+        operations::number_to_string(vm, number)
+    } else {
+        vm.string(&format::in_radix(number, radix))
+    }
+    .into())
 }
 
 fn check_digits(vm: &mut Vm, args: Args, digits: i64, least: i64) -> JsResult<usize> {
-    if (least..=100).contains(&digits) { Ok(digits as usize) } else { Err(vm.raise(message::BAD_DIGITS, (callee_name(args), least))) }
+    if (least..=100).contains(&digits) {
+        Ok(digits as usize)
+    } else {
+        Err(vm.raise(message::BAD_DIGITS, (callee_name(args), least)))
+    }
 }
 
 /// <https://tc39.es/ecma262/#sec-number.prototype.tofixed>

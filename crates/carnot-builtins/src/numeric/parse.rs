@@ -7,7 +7,11 @@ pub(crate) static PARSE_INT: Blueprint = Blueprint::function(Native::new("parseI
 
 /// The leading characters that could be part of a number.
 fn ascii_prefix(units: Units) -> smallvec::SmallVec<[u8; 32]> {
-    units.trim_start().iter().map_while(|unit| u8::try_from(unit).ok().filter(|byte| byte.is_ascii_alphanumeric() || b"+-.".contains(byte))).collect()
+    units
+        .trim_start()
+        .iter()
+        .map_while(|unit| u8::try_from(unit).ok().filter(|byte| byte.is_ascii_alphanumeric() || b"+-.".contains(byte)))
+        .collect()
 }
 
 fn without_sign(text: &[u8]) -> (f64, &[u8]) {
@@ -42,7 +46,9 @@ fn parse_int(vm: &mut Vm, _: Value, args: Args) -> JsResult<Value> {
         (radix @ 2..=36, digits) => (radix as u32, digits),
         _ => return Ok(Value::NAN),
     };
-    let digits = str::from_utf8(&digits[..digits.iter().take_while(|&&digit| char::from(digit).is_digit(radix)).count()]).unwrap_or_default();
+    let digits =
+        str::from_utf8(&digits[..digits.iter().take_while(|&&digit| char::from(digit).is_digit(radix)).count()])
+            .unwrap_or_default();
     let magnitude = match u64::from_str_radix(digits, radix) {
         Ok(small) => small as f64,
         Err(_) if digits.trim_start_matches('0').len() > f64::MAX_EXP as usize => f64::INFINITY,

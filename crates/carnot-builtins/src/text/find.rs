@@ -17,7 +17,9 @@ pub(super) fn index_of(text: Units, pattern: Units, from: usize) -> Option<usize
         (_, _) if pattern.is_empty() => Some(0),
         (Units::Latin1(text), Units::Latin1(&[unit])) => memchr::memchr(unit, text),
         (Units::Latin1(text), Units::Latin1(pattern)) if text.len() > LONGEST_SCANNED => memmem::find(text, pattern),
-        _ if rest.len() <= LONGEST_SCANNED => (0..=rest.len() - pattern.len()).find(|&at| rest.get(at) == pattern.get(0) && occurs_at(rest, pattern, at)),
+        _ if rest.len() <= LONGEST_SCANNED => {
+            (0..=rest.len() - pattern.len()).find(|&at| rest.get(at) == pattern.get(0) && occurs_at(rest, pattern, at))
+        }
         (Units::Latin1(text), _) => pattern.fits_latin1().then(|| memmem::find(text, &converted::<u8>(pattern)))?,
         (Units::Utf16(text), _) => find_wide(text, pattern),
     };
@@ -30,7 +32,8 @@ fn converted<U: Unit>(units: Units) -> smallvec::SmallVec<[U; 32]> {
 
 fn find_wide(text: &[u16], pattern: Units) -> Option<usize> {
     let pattern = converted::<u16>(pattern);
-    let (text, finder) = (bytemuck::cast_slice::<u16, u8>(text), memmem::Finder::new(bytemuck::cast_slice::<u16, u8>(&pattern)));
+    let (text, finder) =
+        (bytemuck::cast_slice::<u16, u8>(text), memmem::Finder::new(bytemuck::cast_slice::<u16, u8>(&pattern)));
     let mut from = 0;
     loop {
         let at = from + finder.find(&text[from..])?;

@@ -30,10 +30,20 @@ impl Replacement {
             return Ok(Replacement::Function(value));
         }
         let text = value.to_string(vm)?;
-        Ok(if index_of(text.units(vm), Units::Latin1(b"$"), 0).is_some() { Replacement::Template(text) } else { Replacement::Literal(text) })
+        Ok(if index_of(text.units(vm), Units::Latin1(b"$"), 0).is_some() {
+            Replacement::Template(text)
+        } else {
+            Replacement::Literal(text)
+        })
     }
 
-    pub fn append(self, vm: &mut Vm, output: &mut StringBuilder, subject: JsString, found: &impl Found) -> JsResult<()> {
+    pub fn append(
+        self,
+        vm: &mut Vm,
+        output: &mut StringBuilder,
+        subject: JsString,
+        found: &impl Found,
+    ) -> JsResult<()> {
         match self {
             Replacement::Literal(text) => output.push_string(vm, text),
             Replacement::Template(template) => expand(vm, output, template, subject, found)?,
@@ -54,7 +64,8 @@ impl Replacement {
                 self.append(vm, &mut output, subject, found).and_then(|()| output.finish(vm))?
             }
         };
-        let (before, after) = (subject.substring(vm, 0..found.range().start), subject.substring(vm, found.range().end..subject.len()));
+        let (before, after) =
+            (subject.substring(vm, 0..found.range().start), subject.substring(vm, found.range().end..subject.len()));
         before.concat(vm, middle)?.concat(vm, after).map(Value::from)
     }
 }
@@ -71,7 +82,13 @@ fn call_replacer(vm: &mut Vm, function: Value, subject: JsString, found: &impl F
 }
 
 /// <https://tc39.es/ecma262/#sec-getsubstitution>
-fn expand(vm: &mut Vm, output: &mut StringBuilder, template: JsString, subject: JsString, found: &impl Found) -> JsResult<()> {
+fn expand(
+    vm: &mut Vm,
+    output: &mut StringBuilder,
+    template: JsString,
+    subject: JsString,
+    found: &impl Found,
+) -> JsResult<()> {
     let (template, text, mut next) = (template.units(vm), subject.units(vm), 0);
     let groups = found.named_groups(vm).defined().map(|groups| groups.to_object(vm)).transpose()?;
     while let Some(dollar) = index_of(template, Units::Latin1(b"$"), next) {

@@ -34,12 +34,24 @@ pub(super) fn set_last_index(vm: &mut Vm, regexp: Gc<RegExp>, index: usize) -> J
 
 /// <https://tc39.es/ecma262/#sec-regexpbuiltinexec>; `describe` makes the result of a match.
 #[inline(always)]
-pub(super) fn run<R>(vm: &mut Vm, regexp: Gc<RegExp>, subject: JsString, describe: impl FnOnce(&mut Vm, &Matcher) -> JsResult<R>) -> JsResult<Option<R>> {
-    let last_index = regexp.first_property(initial_shape(vm)).map_or_else(|| regexp.object().get(vm, Name::LastIndex), |field| Ok(field.get()))?.to_length(vm)?;
+pub(super) fn run<R>(
+    vm: &mut Vm,
+    regexp: Gc<RegExp>,
+    subject: JsString,
+    describe: impl FnOnce(&mut Vm, &Matcher) -> JsResult<R>,
+) -> JsResult<Option<R>> {
+    let last_index = regexp
+        .first_property(initial_shape(vm))
+        .map_or_else(|| regexp.object().get(vm, Name::LastIndex), |field| Ok(field.get()))?
+        .to_length(vm)?;
     let mut matcher = Matcher::new(regexp.pattern.get(), subject);
     let is_sticky = matcher.pattern.flags().contains(Flags::STICKY);
     let has_position = is_sticky || matcher.pattern.flags().contains(Flags::GLOBAL);
-    let found = matcher.find(vm, if has_position { usize::try_from(last_index).unwrap_or(usize::MAX) } else { 0 }, is_sticky)?;
+    let found = matcher.find(
+        vm,
+        if has_position { usize::try_from(last_index).unwrap_or(usize::MAX) } else { 0 },
+        is_sticky,
+    )?;
     if has_position {
         set_last_index(vm, regexp, if found { matcher.range().end } else { 0 })?;
     }
@@ -47,7 +59,9 @@ pub(super) fn run<R>(vm: &mut Vm, regexp: Gc<RegExp>, subject: JsString, describ
 }
 
 pub(super) fn match_array(vm: &mut Vm, matcher: &Matcher) -> JsResult<Value> {
-    let shape = realm_cache(vm, TextSlot::MatchShape as usize, |vm| vm.array_shape_with(&[Name::Index, Name::Input, Name::Groups].map(|name| vm.key(name))));
+    let shape = realm_cache(vm, TextSlot::MatchShape as usize, |vm| {
+        vm.array_shape_with(&[Name::Index, Name::Input, Name::Groups].map(|name| vm.key(name)))
+    });
     let properties = [matcher.range().start.into(), matcher.subject.into(), matcher.named_groups(vm)];
     let array = Array::with_properties(vm, shape, matcher.group_count(), &properties);
     for index in 0..matcher.group_count() {
@@ -65,7 +79,9 @@ pub(super) fn match_array(vm: &mut Vm, matcher: &Matcher) -> JsResult<Value> {
 fn indices_array(vm: &mut Vm, matcher: &Matcher) -> JsResult<Gc<Array>> {
     let indices = Array::with_capacity(vm, matcher.group_count());
     for index in 0..matcher.group_count() {
-        let pair = matcher.group_range(index).map_or(Value::UNDEFINED, |range| Array::from_slice(vm, &[range.start.into(), range.end.into()]).into());
+        let pair = matcher
+            .group_range(index)
+            .map_or(Value::UNDEFINED, |range| Array::from_slice(vm, &[range.start.into(), range.end.into()]).into());
         indices.push(vm, pair)?;
     }
     let groups = matcher.by_name(vm, |_, index| indices.get_dense(index).unwrap_or(Value::UNDEFINED));
@@ -81,7 +97,8 @@ pub(super) fn exec(vm: &mut Vm, this: Value, args: Args) -> JsResult<Value> {
 
 /// <https://tc39.es/ecma262/#sec-regexpexec>
 pub(super) fn regexp_exec(vm: &mut Vm, object: Object, subject: JsString) -> JsResult<Option<Value>> {
-    let method = if Pristine::of(vm, object.into()).is_some() { Value::UNDEFINED } else { object.get(vm, Name::Exec)? };
+    let method =
+        if Pristine::of(vm, object.into()).is_some() { Value::UNDEFINED } else { object.get(vm, Name::Exec)? };
     if !method.is_callable() {
         let regexp = receiver(vm, object.into(), "RegExp.prototype.exec")?;
         return run(vm, regexp, subject, match_array);

@@ -27,7 +27,13 @@ impl FlagText {
 }
 
 /// The text of a match. If it is empty, this moves `lastIndex` on.
-pub(super) fn step_past(vm: &mut Vm, regexp: Object, subject: JsString, result: Value, is_unicode: bool) -> JsResult<JsString> {
+pub(super) fn step_past(
+    vm: &mut Vm,
+    regexp: Object,
+    subject: JsString,
+    result: Value,
+    is_unicode: bool,
+) -> JsResult<JsString> {
     let matched = result.get(vm, 0_u32)?.to_string(vm)?;
     if matched.is_empty() {
         let index = regexp.get(vm, Name::LastIndex)?.to_length(vm)?;
@@ -38,7 +44,13 @@ pub(super) fn step_past(vm: &mut Vm, regexp: Object, subject: JsString, result: 
 }
 
 /// Gives `visit` each result of a global RegExp, with its text.
-fn for_each_result(vm: &mut Vm, regexp: Object, subject: JsString, flags: FlagText, mut visit: impl FnMut(&mut Vm, Value, JsString) -> JsResult<()>) -> JsResult<()> {
+fn for_each_result(
+    vm: &mut Vm,
+    regexp: Object,
+    subject: JsString,
+    flags: FlagText,
+    mut visit: impl FnMut(&mut Vm, Value, JsString) -> JsResult<()>,
+) -> JsResult<()> {
     let is_unicode = flags.is_unicode(vm);
     regexp.set(vm, Name::LastIndex, 0)?;
     while let Some(result) = regexp_exec(vm, regexp, subject)? {
@@ -62,7 +74,11 @@ pub(super) fn match_all_strings(vm: &mut Vm, regexp: Object, subject: JsString) 
 pub(super) fn search(vm: &mut Vm, regexp: Object, subject: JsString) -> JsResult<Value> {
     let exchange = |vm: &mut Vm, wanted: Value| {
         let current = regexp.get(vm, Name::LastIndex)?;
-        if current.same_value(vm, wanted) { Ok(current) } else { regexp.set(vm, Name::LastIndex, wanted).map(|()| current) }
+        if current.same_value(vm, wanted) {
+            Ok(current)
+        } else {
+            regexp.set(vm, Name::LastIndex, wanted).map(|()| current)
+        }
     };
     let (previous, result) = (exchange(vm, Value::int(0))?, regexp_exec(vm, regexp, subject)?);
     exchange(vm, previous)?;
@@ -82,7 +98,9 @@ impl Reported {
         vm.check_argument_count(usize::try_from(count).unwrap_or(usize::MAX))?;
         let groups = List::from_slice(vm, &[matched.into()]);
         for index in 1..count {
-            let group = get_index(vm, result, index)?.defined().map_or(Ok(Value::UNDEFINED), |group| group.to_string(vm).map(Value::from))?;
+            let group = get_index(vm, result, index)?
+                .defined()
+                .map_or(Ok(Value::UNDEFINED), |group| group.to_string(vm).map(Value::from))?;
             groups.push(vm, group);
         }
         Ok(Reported { range: start..start + matched.len(), groups, named: result.get(vm, Name::Groups)? })
@@ -133,7 +151,8 @@ pub(super) fn split(vm: &mut Vm, regexp: Object, subject: JsString, limit: Value
     let (constructor, flags) = (regexp.species_constructor(vm, Intrinsic::RegExp)?, FlagText::of(vm, regexp)?);
     let sticky = if flags.has(vm, b'y') { vm.empty_string() } else { vm.character(b'y'.into()) };
     let arguments = [regexp.into(), flags.0.concat(vm, sticky)?.into()];
-    let (splitter, limit, parts) = (vm.construct(constructor, &arguments, None)?, split_limit(vm, limit)?, Array::new(vm));
+    let (splitter, limit, parts) =
+        (vm.construct(constructor, &arguments, None)?, split_limit(vm, limit)?, Array::new(vm));
     if limit == 0 || (subject.is_empty() && regexp_exec(vm, splitter, subject)?.is_some()) {
         return Ok(parts.into());
     }
@@ -141,7 +160,11 @@ pub(super) fn split(vm: &mut Vm, regexp: Object, subject: JsString, limit: Value
     while position < subject.len() {
         splitter.set(vm, Name::LastIndex, position)?;
         let result = regexp_exec(vm, splitter, subject)?.and_then(Value::as_object);
-        let end = if result.is_some() { splitter.get(vm, Name::LastIndex)?.to_length(vm)?.min(subject.len() as u64) as usize } else { copied };
+        let end = if result.is_some() {
+            splitter.get(vm, Name::LastIndex)?.to_length(vm)?.min(subject.len() as u64) as usize
+        } else {
+            copied
+        };
         let Some(result) = result.filter(|_| end != copied) else {
             position = advance(subject.units(vm), position as u64, flags.is_unicode(vm)) as usize;
             continue;
@@ -149,7 +172,9 @@ pub(super) fn split(vm: &mut Vm, regexp: Object, subject: JsString, limit: Value
         let part = subject.substring(vm, copied..position);
         parts.push(vm, part.into())?;
         let groups = if parts.len() < limit { result.length_of_array_like(vm)? } else { 0 };
-        (1..groups).take(limit - parts.len()).try_for_each(|index| get_index(vm, result, index).and_then(|group| parts.push(vm, group)))?;
+        (1..groups)
+            .take(limit - parts.len())
+            .try_for_each(|index| get_index(vm, result, index).and_then(|group| parts.push(vm, group)))?;
         if parts.len() == limit {
             return Ok(parts.into());
         }

@@ -13,7 +13,8 @@ instance! {
 pub(crate) static PROTOTYPE: Blueprint = Blueprint::object(&[
     method("next", 0, |vm, this, _| next_result(vm, this, step)).step(step),
     to_string_tag("RegExp String Iterator"),
-]).inheriting(Some(Intrinsic::IteratorPrototype));
+])
+.inheriting(Some(Intrinsic::IteratorPrototype));
 
 /// <https://tc39.es/ecma262/#sec-regexp-prototype-matchall>
 pub(super) fn create(vm: &mut Vm, this: Value, args: Args) -> JsResult<Value> {
@@ -24,7 +25,13 @@ pub(super) fn create(vm: &mut Vm, this: Value, args: Args) -> JsResult<Value> {
     regexp.set(vm, Name::LastIndex, last_index)?;
     let (is_global, is_unicode) = (Field::new(flags.has(vm, b'g')), Field::new(flags.is_unicode(vm)));
     let prototype = vm.intrinsic(Intrinsic::RegExpStringIteratorPrototype);
-    let create = |base| RegExpStringIterator { base, regexp: Field::new(Some(regexp)), subject: Field::new(subject), is_global, is_unicode };
+    let create = |base| RegExpStringIterator {
+        base,
+        regexp: Field::new(Some(regexp)),
+        subject: Field::new(subject),
+        is_global,
+        is_unicode,
+    };
     Ok(vm.new_instance(Some(prototype), create).into())
 }
 

@@ -13,7 +13,13 @@ instance! {
 fn last_match(vm: &mut Vm) -> Gc<LastMatch> {
     realm_cache(vm, TextSlot::LastMatch as usize, |vm| {
         let subject = Field::new(vm.empty_string());
-        vm.new_instance(None, |base| LastMatch { base, pattern: Field::default(), subject, start: Field::new(0), input: Field::default() })
+        vm.new_instance(None, |base| LastMatch {
+            base,
+            pattern: Field::default(),
+            subject,
+            start: Field::new(0),
+            input: Field::default(),
+        })
     })
 }
 
@@ -32,11 +38,15 @@ pub(super) fn get(vm: &mut Vm, _: Value, args: Args) -> JsResult<Value> {
     if matches!(name, "input" | "$_") {
         return Ok(last.input.get().unwrap_or(last.subject.get()).into());
     }
-    let Some(mut matcher) = last.pattern.get().map(|pattern| Matcher::new(pattern, last.subject.get())) else { return Ok(vm.empty_string().into()) };
+    let Some(mut matcher) = last.pattern.get().map(|pattern| Matcher::new(pattern, last.subject.get())) else {
+        return Ok(vm.empty_string().into());
+    };
     matcher.search(vm, last.start.get() as usize, true)?;
     let range = match name {
         "lastMatch" | "$&" => matcher.group_range(0),
-        "lastParen" | "$+" => Some(matcher.group_count() - 1).filter(|&last| last > 0).and_then(|last| matcher.group_range(last)),
+        "lastParen" | "$+" => {
+            Some(matcher.group_count() - 1).filter(|&last| last > 0).and_then(|last| matcher.group_range(last))
+        }
         "leftContext" | "$`" => matcher.group_range(0).map(|whole| 0..whole.start),
         "rightContext" | "$'" => matcher.group_range(0).map(|whole| whole.end..matcher.subject.len()),
         _ => name[1..].parse().ok().and_then(|index| matcher.group_range(index)),

@@ -21,30 +21,33 @@ instance! {
 
 const SET_INPUT: &Native = &Native::new("set input", 1, legacy::set_input);
 
-pub(crate) static CONSTRUCTOR: Blueprint = Blueprint::function(Native::constructor("RegExp", 2, construct), &[
-    prototype(Intrinsic::RegExpPrototype),
-    getter("get input", legacy::get).setter(SET_INPUT),
-    getter("get $_", legacy::get).setter(SET_INPUT),
-    getter("get lastMatch", legacy::get),
-    getter("get $&", legacy::get),
-    getter("get lastParen", legacy::get),
-    getter("get $+", legacy::get),
-    getter("get leftContext", legacy::get),
-    getter("get $`", legacy::get),
-    getter("get rightContext", legacy::get),
-    getter("get $'", legacy::get),
-    getter("get $1", legacy::get),
-    getter("get $2", legacy::get),
-    getter("get $3", legacy::get),
-    getter("get $4", legacy::get),
-    getter("get $5", legacy::get),
-    getter("get $6", legacy::get),
-    getter("get $7", legacy::get),
-    getter("get $8", legacy::get),
-    getter("get $9", legacy::get),
-    method("escape", 1, escape::escape),
-    SPECIES,
-]);
+pub(crate) static CONSTRUCTOR: Blueprint = Blueprint::function(
+    Native::constructor("RegExp", 2, construct),
+    &[
+        prototype(Intrinsic::RegExpPrototype),
+        getter("get input", legacy::get).setter(SET_INPUT),
+        getter("get $_", legacy::get).setter(SET_INPUT),
+        getter("get lastMatch", legacy::get),
+        getter("get $&", legacy::get),
+        getter("get lastParen", legacy::get),
+        getter("get $+", legacy::get),
+        getter("get leftContext", legacy::get),
+        getter("get $`", legacy::get),
+        getter("get rightContext", legacy::get),
+        getter("get $'", legacy::get),
+        getter("get $1", legacy::get),
+        getter("get $2", legacy::get),
+        getter("get $3", legacy::get),
+        getter("get $4", legacy::get),
+        getter("get $5", legacy::get),
+        getter("get $6", legacy::get),
+        getter("get $7", legacy::get),
+        getter("get $8", legacy::get),
+        getter("get $9", legacy::get),
+        method("escape", 1, escape::escape),
+        SPECIES,
+    ],
+);
 
 pub(crate) static PROTOTYPE: Blueprint = Blueprint::object(&[
     intrinsic("constructor", Intrinsic::RegExp),
@@ -64,8 +67,10 @@ pub(crate) static PROTOTYPE: Blueprint = Blueprint::object(&[
     method("test", 1, exec::test),
     method("[Symbol.match]", 1, |vm, this, args| protocol::run(vm, WellKnown::Match, this, args)).key(WellKnown::Match),
     method("[Symbol.matchAll]", 1, iterator::create).key(WellKnown::MatchAll),
-    method("[Symbol.replace]", 2, |vm, this, args| protocol::run(vm, WellKnown::Replace, this, args)).key(WellKnown::Replace),
-    method("[Symbol.search]", 1, |vm, this, args| protocol::run(vm, WellKnown::Search, this, args)).key(WellKnown::Search),
+    method("[Symbol.replace]", 2, |vm, this, args| protocol::run(vm, WellKnown::Replace, this, args))
+        .key(WellKnown::Replace),
+    method("[Symbol.search]", 1, |vm, this, args| protocol::run(vm, WellKnown::Search, this, args))
+        .key(WellKnown::Search),
     method("[Symbol.split]", 2, |vm, this, args| protocol::run(vm, WellKnown::Split, this, args)).key(WellKnown::Split),
 ]);
 
@@ -107,12 +112,18 @@ pub(super) fn is_regexp(vm: &mut Vm, value: Value) -> JsResult<bool> {
 fn construct(vm: &mut Vm, _: Value, args: Args) -> JsResult<Value> {
     let (given, flags) = (args.get(0), args.get(1));
     let is_like_regexp = is_regexp(vm, given)?;
-    if args.new_target().is_none() && is_like_regexp && flags.is_undefined() && given.get(vm, Name::Constructor)? == args.callee().into() {
+    if args.new_target().is_none()
+        && is_like_regexp
+        && flags.is_undefined()
+        && given.get(vm, Name::Constructor)? == args.callee().into()
+    {
         return Ok(given);
     }
     let (source, flags) = match given.downcast::<RegExp>().map(|regexp| regexp.pattern.get()) {
         Some(pattern) => (pattern.source.get().into(), flags.defined().unwrap_or(pattern.flag_text.get().into())),
-        None if is_like_regexp => (given.get(vm, "source")?, flags.defined().map_or_else(|| given.get(vm, Name::Flags), Ok)?),
+        None if is_like_regexp => {
+            (given.get(vm, "source")?, flags.defined().map_or_else(|| given.get(vm, Name::Flags), Ok)?)
+        }
         None => (given, flags),
     };
     let prototype = instance_prototype(vm, args, Intrinsic::RegExpPrototype)?;
@@ -152,7 +163,8 @@ fn flag(vm: &mut Vm, this: Value, args: Args, flag: Flags) -> JsResult<Value> {
 
 /// <https://tc39.es/ecma262/#sec-get-regexp.prototype.flags>
 fn flags(vm: &mut Vm, this: Value, args: Args) -> JsResult<Value> {
-    const NAMES: [&str; 8] = ["hasIndices", "global", "ignoreCase", "multiline", "dotAll", "unicode", "unicodeSets", "sticky"];
+    const NAMES: [&str; 8] =
+        ["hasIndices", "global", "ignoreCase", "multiline", "dotAll", "unicode", "unicodeSets", "sticky"];
     if let Some(pristine) = exec::Pristine::of(vm, this) {
         return Ok(pristine.pattern.flag_text.get().into());
     }

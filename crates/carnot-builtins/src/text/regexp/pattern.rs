@@ -1,6 +1,5 @@
 //! Compiled patterns, which the objects made from one source share, and running them.
 
-use std::cell::RefCell;
 use std::ops::Range;
 
 use carnot_regexp::{Flags, MatchError, PARSER_STACK, Regex, Scratch, Text, Tiering, UNMATCHED};
@@ -15,7 +14,7 @@ const MOST_CACHED: usize = 2000;
 instance! {
     /// Scripts never see one.
     pub(crate) struct Pattern {
-        regex: Gc<Boxed<RefCell<Regex>>>,
+        regex: Gc<Boxed<Regex>>,
         pub(super) source: JsString,
         pub(super) flag_text: JsString,
         flag_bits: u32,
@@ -37,7 +36,13 @@ fn text(units: Units<'_>) -> Text<'_> {
 
 pub(crate) fn validate_literal(source: &[u8], flags: &[u8]) -> Result<(), String> {
     let parsed = Flags::parse(flags).ok_or("Invalid regular expression flags")?;
-    let describe = |error| format!("Invalid regular expression: /{}/{}: {error}", String::from_utf8_lossy(source), String::from_utf8_lossy(flags));
+    let describe = |error| {
+        format!(
+            "Invalid regular expression: /{}/{}: {error}",
+            String::from_utf8_lossy(source),
+            String::from_utf8_lossy(flags)
+        )
+    };
     carnot_regexp::validate(source, parsed).map_err(describe)
 }
 
@@ -49,15 +54,22 @@ impl Pattern {
     pub(super) fn from_values(vm: &mut Vm, source: Value, flags: Value) -> JsResult<Gc<Pattern>> {
         let mut convert = |value: Value| value.defined().map_or(Ok(vm.empty_string()), |value| value.to_string(vm));
         let (source, letters) = (convert(source)?, convert(flags)?);
-        let flags = with_units!(letters.units(vm), |letters| Flags::parse(letters)).ok_or_else(|| vm.raise(message::BAD_FLAGS, letters))?;
-        let (source, cache) = (source.interned(vm), realm_cache(vm, TextSlot::Patterns as usize, |vm| Table::new(vm, 16)));
+        let flags = with_units!(letters.units(vm), |letters| Flags::parse(letters))
+            .ok_or_else(|| vm.raise(message::BAD_FLAGS, letters))?;
+        let (source, cache) =
+            (source.interned(vm), realm_cache(vm, TextSlot::Patterns as usize, |vm| Table::new(vm, 16)));
         let known = cache.find_identical(source.into());
         let first = known.and_then(|entry| entry.value.get().downcast::<Pattern>());
-        if let Some(cached) = std::iter::successors(first, |pattern| pattern.sibling.get()).find(|pattern| pattern.flags() == flags) {
+        if let Some(cached) =
+            std::iter::successors(first, |pattern| pattern.sibling.get()).find(|pattern| pattern.flags() == flags)
+        {
             return Ok(cached);
         }
         let pattern = Self::compile(vm, source, flags, first)?;
-        let replace = |vm: &mut Vm, table: Gc<Table>| vm.realm().library_slots[TextSlot::Patterns as usize].set(vm, (table.len() < MOST_CACHED).then_some(table.into()));
+        let replace = |vm: &mut Vm, table: Gc<Table>| {
+            vm.realm().library_slots[TextSlot::Patterns as usize]
+                .set(vm, (table.len() < MOST_CACHED).then_some(table.into()))
+        };
         match known {
             Some(entry) => entry.value.set(vm, pattern.into()),
             None => _ = cache.add_identical(vm, replace, source.into(), pattern.into(), 0),
@@ -69,14 +81,19 @@ impl Pattern {
         let units = source.units(vm);
         // Each level of nesting takes a unit of the source, and less stack than this.
         vm.require_stack(PARSER_STACK.min(source.len() * 2048))?;
-        let regex = Regex::new(text(units), flags).map_err(|error| vm.raise(message::BAD_PATTERN, (source, flags.to_string(), error.message())))?;
+        let regex = Regex::new(text(units), flags)
+            .map_err(|error| vm.raise(message::BAD_PATTERN, (source, flags.to_string(), error.message())))?;
         let names = (!regex.group_names().is_empty()).then(|| List::new(vm));
         for (list, group) in names.into_iter().cycle().zip(regex.group_names()) {
-            let name = vm.intern(Units::Utf16(&group.name));
-            group.groups.iter().flat_map(|&index| [name.into(), Value::from(index)]).for_each(|item| list.push(vm, item));
+            let name = vm.string(&group.name).interned(vm);
+            group
+                .groups
+                .iter()
+                .flat_map(|&index| [name.into(), Value::from(index)])
+                .for_each(|item| list.push(vm, item));
         }
         let (group_count, flag_text) = (regex.group_count() as u32, vm.string(&flags.to_string()));
-        let regex = Boxed::new(vm, RefCell::new(regex), 1000 + source.len() * 40);
+        let regex = Boxed::new(vm, regex, 1000 + source.len() * 40);
         Ok(vm.new_instance(None, |base| Pattern {
             base,
             regex: Field::new(regex),
@@ -122,15 +139,16 @@ impl Matcher {
     }
 
     pub fn search(&mut self, vm: &mut Vm, start: usize, sticky: bool) -> JsResult<bool> {
-        let (regex, subject, may_compile) = (self.pattern.regex.get(), self.subject.units(vm), vm.options.max_tier > Tier::Interpreter);
+        let (regex, subject, may_compile) =
+            (self.pattern.regex.get(), self.subject.units(vm), vm.options.max_tier > Tier::Interpreter);
         vm.poll_interrupt()?;
-        vm.require_stack(regex.borrow().stack_needed())?;
+        vm.require_stack(regex.stack_needed())?;
         let scratch = vm.extension::<Matching>().0.get_or_insert_with(|| {
             let mut scratch = Scratch::new();
             scratch.set_tiering(if may_compile { Tiering::Adaptive } else { Tiering::Interpreted });
             scratch
         });
-        let outcome = regex.borrow_mut().find(text(subject), start, sticky, scratch, &mut self.captures);
+        let outcome = regex.find(text(subject), start, sticky, scratch, &mut self.captures);
         outcome.or_else(|error| match error {
             MatchError::Interrupted => vm.handle_interrupt().map(|()| false),
             MatchError::OutOfMemory => Err(vm.raise(message::MATCH_TOO_LARGE, ())),
@@ -147,7 +165,11 @@ impl Matcher {
     #[inline]
     pub fn next_start(&self, vm: &mut Vm) -> usize {
         let range = self.range();
-        if range.is_empty() { advance(self.subject.units(vm), range.end as u64, self.pattern.flags().is_unicode()) as usize } else { range.end }
+        if range.is_empty() {
+            advance(self.subject.units(vm), range.end as u64, self.pattern.flags().is_unicode()) as usize
+        } else {
+            range.end
+        }
     }
 
     /// An object with `value_of` each named group, or `undefined` if none has a name.
@@ -155,7 +177,8 @@ impl Matcher {
         let Some(names) = self.pattern.names.get() else { return Value::UNDEFINED };
         let groups = vm.new_object_with_prototype(None);
         for pair in (0..names.len()).step_by(2) {
-            let (name, index) = (PropertyKey::from_raw(names.get(pair)), names.get(pair + 1).as_int().unwrap_or(0) as usize);
+            let (name, index) =
+                (PropertyKey::from_raw(names.get(pair)), names.get(pair + 1).as_int().unwrap_or(0) as usize);
             if self.group_range(index).is_some() || pair == 0 || names.get(pair - 2) != names.get(pair) {
                 let value = value_of(vm, index);
                 groups.put(vm, name, value, Attributes::DEFAULT);

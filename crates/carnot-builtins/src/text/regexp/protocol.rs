@@ -19,13 +19,23 @@ pub(super) fn run(vm: &mut Vm, symbol: WellKnown, this: Value, args: Args) -> Js
 }
 
 /// `None` unless the RegExp is pristine, and converting the other operands runs no script.
-pub(crate) fn run_pristine(vm: &mut Vm, symbol: WellKnown, regexp: Value, subject: Value, extra: Value) -> Option<JsResult<Value>> {
+pub(crate) fn run_pristine(
+    vm: &mut Vm,
+    symbol: WellKnown,
+    regexp: Value,
+    subject: Value,
+    extra: Value,
+) -> Option<JsResult<Value>> {
     let (pristine, subject) = Pristine::of(vm, regexp).zip(subject.as_string())?;
     Some(match symbol {
         WellKnown::Match => match_strings(vm, pristine, subject),
         WellKnown::Search => search(vm, pristine, subject),
-        WellKnown::Replace if extra.is_callable() || !extra.is_object() => Replacement::new(vm, extra).and_then(|replacement| replace(vm, pristine, subject, replacement)),
-        WellKnown::Split if !extra.is_object() => split_limit(vm, extra).and_then(|limit| split(vm, pristine, subject, limit)),
+        WellKnown::Replace if extra.is_callable() || !extra.is_object() => {
+            Replacement::new(vm, extra).and_then(|replacement| replace(vm, pristine, subject, replacement))
+        }
+        WellKnown::Split if !extra.is_object() => {
+            split_limit(vm, extra).and_then(|limit| split(vm, pristine, subject, limit))
+        }
         _ => return None,
     })
 }
@@ -36,7 +46,12 @@ pub(crate) fn split_limit(vm: &mut Vm, limit: Value) -> JsResult<usize> {
 
 /// Visits each match of a global RegExp.
 #[inline]
-fn for_each_match(vm: &mut Vm, pristine: Pristine, subject: JsString, mut visit: impl FnMut(&mut Vm, &Matcher) -> JsResult<()>) -> JsResult<()> {
+fn for_each_match(
+    vm: &mut Vm,
+    pristine: Pristine,
+    subject: JsString,
+    mut visit: impl FnMut(&mut Vm, &Matcher) -> JsResult<()>,
+) -> JsResult<()> {
     let (mut matcher, mut start) = (Matcher::new(pristine.pattern, subject), 0);
     exec::set_last_index(vm, pristine.regexp, 0)?;
     while matcher.find(vm, start, pristine.pattern.flags().contains(Flags::STICKY))? {
@@ -60,12 +75,19 @@ fn match_strings(vm: &mut Vm, pristine: Pristine, subject: JsString) -> JsResult
 
 fn search(vm: &mut Vm, pristine: Pristine, subject: JsString) -> JsResult<Value> {
     let mut matcher = Matcher::new(pristine.pattern, subject);
-    Ok(if matcher.find(vm, 0, pristine.pattern.flags().contains(Flags::STICKY))? { matcher.range().start.into() } else { Value::int(-1) })
+    Ok(if matcher.find(vm, 0, pristine.pattern.flags().contains(Flags::STICKY))? {
+        matcher.range().start.into()
+    } else {
+        Value::int(-1)
+    })
 }
 
 fn replace(vm: &mut Vm, pristine: Pristine, subject: JsString, replacement: Replacement) -> JsResult<Value> {
     if !pristine.pattern.flags().contains(Flags::GLOBAL) {
-        return Ok(exec::run(vm, pristine.regexp, subject, |vm, matcher| replacement.apply_once(vm, subject, matcher))?.unwrap_or(subject.into()));
+        return Ok(exec::run(vm, pristine.regexp, subject, |vm, matcher| {
+            replacement.apply_once(vm, subject, matcher)
+        })?
+        .unwrap_or(subject.into()));
     }
     let (text, mut output, mut copied) = (subject.units(vm), None, 0);
     for_each_match(vm, pristine, subject, |vm, matcher| {
@@ -91,7 +113,11 @@ fn split(vm: &mut Vm, pristine: Pristine, subject: JsString, limit: usize) -> Js
             continue;
         }
         for index in 0..matcher.group_count() {
-            let part = if index == 0 { subject.substring(vm, copied..matcher.range().start).into() } else { matcher.group(vm, index) };
+            let part = if index == 0 {
+                subject.substring(vm, copied..matcher.range().start).into()
+            } else {
+                matcher.group(vm, index)
+            };
             parts.push(vm, part)?;
             if parts.len() == limit {
                 return Ok(parts.into());

@@ -38,7 +38,10 @@ pub(super) fn code_point_at(vm: &mut Vm, this: Value, args: Args) -> JsResult<Va
 /// <https://tc39.es/ecma262/#sec-string.prototype.slice>
 pub(super) fn slice(vm: &mut Vm, this: Value, args: Args) -> JsResult<Value> {
     let string = this_string(vm, this, args)?;
-    let (start, end) = (args.get(0).to_relative_index(vm, string.len() as u64)?, args.get(1).to_relative_end(vm, string.len() as u64)?);
+    let (start, end) = (
+        args.get(0).to_relative_index(vm, string.len() as u64)?,
+        args.get(1).to_relative_end(vm, string.len() as u64)?,
+    );
     Ok(string.substring(vm, start as usize..end.max(start) as usize).into())
 }
 
@@ -54,7 +57,8 @@ pub(super) fn substring(vm: &mut Vm, this: Value, args: Args) -> JsResult<Value>
 pub(super) fn substr(vm: &mut Vm, this: Value, args: Args) -> JsResult<Value> {
     let string = this_string(vm, this, args)?;
     let start = args.get(0).to_relative_index(vm, string.len() as u64)? as usize;
-    let length = args.get(1).defined().map_or(Ok(string.len() - start), |length| clamped(vm, length, string.len() - start))?;
+    let length =
+        args.get(1).defined().map_or(Ok(string.len() - start), |length| clamped(vm, length, string.len() - start))?;
     Ok(string.substring(vm, start..start + length).into())
 }
 

@@ -10,12 +10,15 @@ mod transform;
 use super::message;
 use crate::prelude::*;
 
-pub(crate) static CONSTRUCTOR: Blueprint = Blueprint::function(Native::constructor("String", 1, construct), &[
-    prototype(Intrinsic::StringPrototype),
-    method("fromCharCode", 1, from_char_code).leaf(Leaf::StringFromCharCode),
-    method("fromCodePoint", 1, from_code_point),
-    method("raw", 1, raw),
-]);
+pub(crate) static CONSTRUCTOR: Blueprint = Blueprint::function(
+    Native::constructor("String", 1, construct),
+    &[
+        prototype(Intrinsic::StringPrototype),
+        method("fromCharCode", 1, from_char_code).leaf(Leaf::StringFromCharCode),
+        method("fromCodePoint", 1, from_code_point),
+        method("raw", 1, raw),
+    ],
+);
 
 pub(crate) static PROTOTYPE: Blueprint = Blueprint::object(&[
     intrinsic("constructor", Intrinsic::String),
@@ -70,7 +73,8 @@ pub(crate) static PROTOTYPE: Blueprint = Blueprint::object(&[
     method("toUpperCase", 0, transform::to_upper_case),
     method("valueOf", 0, value_of),
     method("[Symbol.iterator]", 0, iterator::create).key(WellKnown::Iterator),
-]).with_body(Body::Wrapper(|vm| vm.empty_string().into()));
+])
+.with_body(Body::Wrapper(|vm| vm.empty_string().into()));
 
 fn require_this(vm: &mut Vm, this: Value, args: Args) -> JsResult<()> {
     if this.is_nullish() { Err(vm.raise(message::STRING_METHOD_ON_NULLISH, callee_name(args))) } else { Ok(()) }
@@ -92,7 +96,8 @@ fn construct(vm: &mut Vm, _: Value, args: Args) -> JsResult<Value> {
     let string = match (args.as_slice().first(), args.new_target()) {
         (None, _) => vm.empty_string(),
         (Some(value), None) if value.downcast::<Symbol>().is_some() => {
-            let description = value.downcast::<Symbol>().and_then(|symbol| symbol.description()).unwrap_or(vm.empty_string());
+            let description =
+                value.downcast::<Symbol>().and_then(|symbol| symbol.description()).unwrap_or(vm.empty_string());
             let (open, close) = (vm.string("Symbol("), vm.string(")"));
             open.concat(vm, description)?.concat(vm, close)?
         }
@@ -108,12 +113,20 @@ fn construct(vm: &mut Vm, _: Value, args: Args) -> JsResult<Value> {
 /// <https://tc39.es/ecma262/#sec-string.prototype.valueof>
 fn value_of(vm: &mut Vm, this: Value, args: Args) -> JsResult<Value> {
     let value = this.downcast::<Wrapper>().map_or(this, |wrapper| wrapper.value.get());
-    if value.is_string() { Ok(value) } else { Err(vm.raise(message::REQUIRES_THIS, (format!("String.prototype.{}", callee_name(args)), "String"))) }
+    if value.is_string() {
+        Ok(value)
+    } else {
+        Err(vm.raise(message::REQUIRES_THIS, (format!("String.prototype.{}", callee_name(args)), "String")))
+    }
 }
 
 /// <https://tc39.es/ecma262/#sec-string.fromcharcode>
 fn from_char_code(vm: &mut Vm, _: Value, args: Args) -> JsResult<Value> {
-    let units = args.as_slice().iter().map(|code| Ok(code.to_int32(vm)? as u16)).collect::<JsResult<smallvec::SmallVec<[u16; 16]>>>()?;
+    let units = args
+        .as_slice()
+        .iter()
+        .map(|code| Ok(code.to_int32(vm)? as u16))
+        .collect::<JsResult<smallvec::SmallVec<[u16; 16]>>>()?;
     Ok(if let [unit] = units[..] { vm.character(unit) } else { vm.string_from(Units::Utf16(&units)) }.into())
 }
 

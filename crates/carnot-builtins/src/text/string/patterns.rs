@@ -66,7 +66,8 @@ pub(super) fn replace(vm: &mut Vm, this: Value, args: Args, all: bool) -> JsResu
     if let Some(result) = delegate(vm, this, args, WellKnown::Replace, all)? {
         return Ok(result);
     }
-    let (string, pattern, replacement) = (this.to_string(vm)?, args.get(0).to_string(vm)?, Replacement::new(vm, args.get(1))?);
+    let (string, pattern, replacement) =
+        (this.to_string(vm)?, args.get(0).to_string(vm)?, Replacement::new(vm, args.get(1))?);
     let (text, sought) = (string.units(vm), pattern.units(vm));
     let Some(first) = index_of(text, sought, 0) else { return Ok(string.into()) };
     if !all {
@@ -93,7 +94,11 @@ pub(super) fn split(vm: &mut Vm, this: Value, args: Args) -> JsResult<Value> {
     let mut start = 0;
     while parts.len() < limit && (start < text.len() || !separator.is_empty()) {
         vm.poll_interrupt()?;
-        let end = if separator.is_empty() { Some(start + 1) } else { index_of(text, separator, start).filter(|_| !args.get(0).is_undefined()) };
+        let end = if separator.is_empty() {
+            Some(start + 1)
+        } else {
+            index_of(text, separator, start).filter(|_| !args.get(0).is_undefined())
+        };
         let part = string.substring(vm, start..end.unwrap_or(text.len()));
         parts.push(vm, part.into())?;
         let Some(end) = end else { break };

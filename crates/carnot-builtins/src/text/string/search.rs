@@ -28,7 +28,11 @@ pub(super) fn index_of(vm: &mut Vm, this: Value, args: Args) -> JsResult<Value> 
 pub(super) fn last_index_of(vm: &mut Vm, this: Value, args: Args) -> JsResult<Value> {
     let (text, pattern) = operands(vm, this, args, false)?;
     let position = args.get(1).to_number(vm)?;
-    Ok(position_or_minus_one(find::last_index_of(text, pattern, if position.is_nan() { usize::MAX } else { position as usize })))
+    Ok(position_or_minus_one(find::last_index_of(
+        text,
+        pattern,
+        if position.is_nan() { usize::MAX } else { position as usize },
+    )))
 }
 
 /// <https://tc39.es/ecma262/#sec-string.prototype.includes>

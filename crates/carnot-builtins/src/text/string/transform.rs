@@ -10,7 +10,10 @@ use crate::prelude::*;
 /// <https://tc39.es/ecma262/#sec-string.prototype.concat>
 pub(super) fn concat(vm: &mut Vm, this: Value, args: Args) -> JsResult<Value> {
     let string = this_string(vm, this, args)?;
-    args.as_slice().iter().try_fold(string, |string, part| part.to_string(vm).and_then(|part| string.concat(vm, part))).map(Value::from)
+    args.as_slice()
+        .iter()
+        .try_fold(string, |string, part| part.to_string(vm).and_then(|part| string.concat(vm, part)))
+        .map(Value::from)
 }
 
 /// `pattern` again and again, up to a length.
@@ -72,7 +75,9 @@ fn change_case(vm: &mut Vm, string: JsString, ascii: impl Fn(&u8) -> u8, other: 
     match string.units(vm) {
         Units::Latin1(units) if units.iter().all(|unit| unit.is_ascii() && ascii(unit) == *unit) => Ok(string.into()),
         Units::Latin1(&[unit]) if unit.is_ascii() => Ok(vm.character(ascii(&unit).into()).into()),
-        Units::Latin1(units) if units.is_ascii() => Ok(vm.string_with(units.len(), |to: &mut [u8]| to.iter_mut().zip(units).for_each(|(to, from)| *to = ascii(from))).into()),
+        Units::Latin1(units) if units.is_ascii() => Ok(vm
+            .string_with(units.len(), |to: &mut [u8]| to.iter_mut().zip(units).for_each(|(to, from)| *to = ascii(from)))
+            .into()),
         units => convert_runs(vm, units, |run| other(run).into()),
     }
 }
@@ -90,7 +95,12 @@ pub(super) fn to_upper_case(vm: &mut Vm, this: Value, args: Args) -> JsResult<Va
 /// <https://tc39.es/ecma262/#sec-string.prototype.normalize>
 pub(super) fn normalize(vm: &mut Vm, this: Value, args: Args) -> JsResult<Value> {
     let string = this_string(vm, this, args)?;
-    let form = args.get(0).defined().map(|form| form.to_string(vm)).transpose()?.map_or("NFC".into(), |form| form.to_rust_string(vm));
+    let form = args
+        .get(0)
+        .defined()
+        .map(|form| form.to_string(vm))
+        .transpose()?
+        .map_or("NFC".into(), |form| form.to_rust_string(vm));
     let normalize: fn(&str) -> Cow<str> = match form.as_str() {
         "NFC" => |text| ComposingNormalizerBorrowed::new_nfc().normalize(text),
         "NFKC" => |text| ComposingNormalizerBorrowed::new_nfkc().normalize(text),
@@ -109,11 +119,17 @@ pub(super) fn normalize(vm: &mut Vm, this: Value, args: Args) -> JsResult<Value>
 pub(super) fn locale_compare(vm: &mut Vm, this: Value, args: Args) -> JsResult<Value> {
     fn letters(text: &str) -> impl Iterator<Item = (bool, bool, char)> {
         let is_accent = |character: &char| ('\u{300}'..'\u{370}').contains(character);
-        text.chars().filter(move |character| !is_accent(character)).flat_map(char::to_lowercase).map(|letter| (letter.is_alphabetic(), letter.is_numeric(), letter))
+        text.chars()
+            .filter(move |character| !is_accent(character))
+            .flat_map(char::to_lowercase)
+            .map(|letter| (letter.is_alphabetic(), letter.is_numeric(), letter))
     }
     let texts = [this_string(vm, this, args)?, args.get(0).to_string(vm)?].map(|string| string.to_rust_string(vm));
     let [left, right] = texts.each_ref().map(|text| DecomposingNormalizerBorrowed::new_nfd().normalize(text));
-    let ordering = letters(&left).cmp(letters(&right)).then_with(|| left.to_lowercase().cmp(&right.to_lowercase())).then_with(|| right.cmp(&left));
+    let ordering = letters(&left)
+        .cmp(letters(&right))
+        .then_with(|| left.to_lowercase().cmp(&right.to_lowercase()))
+        .then_with(|| right.cmp(&left));
     Ok(Value::int(ordering as i32))
 }
 
