@@ -13,6 +13,7 @@ pub(crate) fn blueprint(intrinsic: Intrinsic) -> &'static Blueprint {
         // Binary data.
         I::ArrayBuffer => &binary::array_buffer::CONSTRUCTOR,
         I::ArrayBufferPrototype => &binary::array_buffer::PROTOTYPE,
+        I::Atomics => &binary::atomics::ATOMICS,
         I::SharedArrayBuffer => &binary::shared_array_buffer::CONSTRUCTOR,
         I::SharedArrayBufferPrototype => &binary::shared_array_buffer::PROTOTYPE,
         I::DataView => &binary::data_view::CONSTRUCTOR,

@@ -27,5 +27,9 @@ pub static LIBRARY: Library = Library {
 
 /// Runs jobs until nothing is left that could bring more.
 pub fn run_until_idle(vm: &mut Vm) -> JsResult<()> {
-    vm.run_jobs()
+    vm.run_jobs()?;
+    while crate::binary::atomics::settle_next_waiter(vm)? {
+        vm.run_jobs()?;
+    }
+    Ok(())
 }

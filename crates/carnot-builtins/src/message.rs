@@ -33,6 +33,7 @@ carnot_vm::messages! {
     IMMUTABLE_PROTOTYPE: Type = "Immutable prototype object 'Object.prototype' cannot have their prototype set";
     INCOMPATIBLE_RECEIVER: Type = "Method % called on incompatible receiver %";
     INVALID_ARGUMENT: Type = "Invalid argument %";
+    INVALID_ATOMIC_INDEX: Range = "Invalid atomic access index";
     INVALID_BASE64: Syntax = "Found a character that cannot be part of a valid base64 string.";
     INVALID_BUFFER_LENGTH: Range = "Invalid array buffer length: %";
     INVALID_DATA_VIEW_LENGTH: Range = "Invalid DataView length %";
@@ -44,12 +45,15 @@ carnot_vm::messages! {
     LENGTH_PAST_SAFE_INTEGER: Type = "Invalid array length";
     MISALIGNED: Range = "% of % should be a multiple of %";
     MISSING_EXPORT: Syntax = "The requested module '%' does not provide an export named '%'";
+    NOT_AN_INTEGER_ARRAY: Type = "% is not an integer typed array.";
     NOT_AN_INTEGRAL_NUMBER: Type = "% is not an integral number";
     NOT_AN_OBJECT: Type = "% is not an object";
     NOT_A_PROPERTY_NAME: Type = "% is not a valid property name";
     NOT_A_SYMBOL: Type = "% is not a symbol";
     NOT_A_TYPED_ARRAY: Type = "this is not a typed array.";
     NOT_EXTENSIBLE: Type = "% is not extensible";
+    NOT_SHARED: Type = "% is not a shared typed array.";
+    NOT_WAITABLE: Type = "% is not an int32 or BigInt64 typed array.";
     OFFSET_OUTSIDE_BUFFER: Range = "Start offset % is outside the bounds of the buffer";
     OFFSET_OUTSIDE_DATA_VIEW: Range = "Offset is outside the bounds of the DataView";
     OFFSET_OUT_OF_BOUNDS: Range = "offset is out of bounds";

@@ -4,6 +4,7 @@
 //! the length again after its last conversion, and only then touches the bytes.
 
 pub(crate) mod array_buffer;
+pub(crate) mod atomics;
 pub(crate) mod data_view;
 pub(crate) mod shared_array_buffer;
 pub(crate) mod typed_array;

@@ -1,6 +1,8 @@
 //! Typed arrays: their elements and internal methods.
 
 use std::ops::Deref;
+use std::sync::atomic::Ordering::SeqCst;
+use std::sync::atomic::{AtomicU8, AtomicU16, AtomicU32, AtomicU64};
 
 use half::f16;
 
@@ -192,6 +194,27 @@ impl Gc<TypedArray> {
             }
         }
         true
+    }
+
+    /// Replaces an element in one sequentially consistent step, unless `change` gives `None`, and gives the
+    /// old one. `None` if the index is out of bounds.
+    #[inline]
+    pub fn update_atomically(self, _vm: &mut Vm, index: usize, change: impl Fn(u64) -> Option<u64>) -> Option<Element> {
+        let address = self.address_of(index)?;
+        macro_rules! update {
+            ($atomic:ty) => {{
+                // SAFETY: the element is in bounds and aligned, and the borrow of the engine excludes any slice of it.
+                let atomic = unsafe { <$atomic>::from_ptr(address.cast()) };
+                let (Ok(old) | Err(old)) = atomic.try_update(SeqCst, SeqCst, |old| Some(change(old.into())? as _));
+                old.into()
+            }};
+        }
+        Some(Element(match self.element_type().size() {
+            1 => update!(AtomicU8),
+            2 => update!(AtomicU16),
+            4 => update!(AtomicU32),
+            _ => update!(AtomicU64),
+        }))
     }
 
     #[inline(always)]
