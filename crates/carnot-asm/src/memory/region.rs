@@ -10,23 +10,23 @@ pub(super) struct Region {
 impl Region {
     #[cfg(target_os = "linux")]
     pub fn map(size: usize) -> io::Result<Self> {
-        use rustix::fs::{MemfdFlags, ftruncate, memfd_create};
-        use rustix::mm::{MapFlags, ProtFlags, mmap, munmap};
+        use rustix::mm::{MapFlags, MprotectFlags, MremapFlags, ProtFlags, mmap_anonymous, mprotect, mremap, munmap};
 
-        let file = memfd_create("carnot-code", MemfdFlags::CLOEXEC)?;
-        ftruncate(&file, size as u64)?;
-        let view = |hint: usize, protection| {
-            // SAFETY: without `MAP_FIXED` the address is only a hint, so no mapping is replaced.
-            unsafe { mmap(hint as *mut _, size, ProtFlags::READ | protection, MapFlags::SHARED, &file, 0) }
-        };
         // Just below the program, calls into the runtime are direct.
         let below_program = (Self::map as *const () as usize).saturating_sub(2 * size) / size * size;
-        let executable = view(below_program, ProtFlags::EXEC)?;
-        let writable = view(0, ProtFlags::WRITE).inspect_err(|_| {
-            // SAFETY: this view was mapped just above, and its address has gone nowhere else.
-            let _ = unsafe { munmap(executable, size) };
-        })?;
-        Ok(Self { writable: writable as usize, executable: executable as usize })
+        // Anonymous memory and not a file, because only there does `perf` consult a map of names.
+        let (protection, flags) = (ProtFlags::READ | ProtFlags::EXEC, MapFlags::SHARED | MapFlags::NORESERVE);
+        // SAFETY: without `MAP_FIXED` the address is only a hint, so no mapping is replaced.
+        let executable = unsafe { mmap_anonymous(below_program as *mut _, size, protection, flags) }?;
+        // SAFETY: with an old size of zero, `mremap` adds a second view of shared pages and leaves the first.
+        // Neither address has gone anywhere else.
+        unsafe {
+            let release = |view| _ = munmap(view, size);
+            let writable = mremap(executable, 0, size, MremapFlags::MAYMOVE).inspect_err(|_| release(executable))?;
+            mprotect(writable, size, MprotectFlags::READ | MprotectFlags::WRITE)
+                .inspect_err(|_| [executable, writable].into_iter().for_each(release))?;
+            Ok(Self { writable: writable as usize, executable: executable as usize })
+        }
     }
 
     #[cfg(not(target_os = "linux"))]

@@ -27,6 +27,7 @@ fn lay_out_edges(graph: &mut Graph) {
         let is_after_branch = matches!(graph[block].predecessors[..], [only] if graph[only].successors.len() > 1);
         is_after_branch
             && graph[block].nodes.len() == 1
+            && graph[block].successors.len() <= 1
             && graph.jump_target(block).is_none_or(|(target, index)| !graph[target].is_loop_header || index == 0)
     };
     let mut order = Vec::with_capacity(graph.order.len());

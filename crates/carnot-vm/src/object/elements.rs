@@ -4,7 +4,7 @@ use super::{Array, Attributes, Object, ObjectBase, Property, PropertyDescriptor}
 use crate::heap::{Field, Gc};
 use crate::{JsResult, PropertyKey, Vm, message};
 
-/// A store further past the dense elements than this, beyond doubling them, makes them sparse.
+/// Dense elements may have this many holes, and fifteen more for each element.
 const LARGEST_GAP: usize = 1024;
 
 impl Array {
@@ -89,10 +89,15 @@ impl Object {
     }
 
     fn fits_densely(self, index: usize) -> bool {
-        let (used, capacity) =
-            self.dense_elements().map_or((0, 0), |array| (array.dense().len(), array.capacity.get() as usize));
-        !self.has_flag(ObjectBase::SPARSE)
-            && (index < capacity || index < (used * 2 + LARGEST_GAP).min(Array::MOST_DENSE))
+        if self.has_flag(ObjectBase::SPARSE) {
+            return false;
+        }
+        let Some(array) = self.dense_elements() else { return index < LARGEST_GAP };
+        let used = array.dense().len();
+        // Counting is paid for by the copy that growing makes anyway.
+        let is_well_filled =
+            || index < LARGEST_GAP + 16 * array.dense().iter().filter(|slot| slot.get().is_some()).count();
+        index < array.capacity.get() as usize || (index < Array::MOST_DENSE && (index <= used + 8 || is_well_filled()))
     }
 
     fn create_holder(self, vm: &mut Vm) -> Gc<Array> {
