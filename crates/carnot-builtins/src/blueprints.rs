@@ -5,8 +5,6 @@ use carnot_vm::{Blueprint, Intrinsic};
 use crate::binary::typed_array::kinds;
 use crate::*;
 
-static EMPTY: Blueprint = Blueprint::object(&[]);
-
 pub(crate) fn blueprint(intrinsic: Intrinsic) -> &'static Blueprint {
     use Intrinsic as I;
     match intrinsic {
@@ -139,7 +137,5 @@ pub(crate) fn blueprint(intrinsic: Intrinsic) -> &'static Blueprint {
         I::String => &text::string::CONSTRUCTOR,
         I::StringIteratorPrototype => &text::string::iterator::PROTOTYPE,
         I::StringPrototype => &text::string::PROTOTYPE,
-
-        _ => &EMPTY,
     }
 }

@@ -37,6 +37,10 @@ impl Vm {
         self.jobs.young += 1;
     }
 
+    pub fn has_jobs(&self) -> bool {
+        !self.jobs.queue.is_empty()
+    }
+
     /// Runs jobs until none is left, or one throws.
     pub fn run_jobs(&mut self) -> JsResult<()> {
         self.kept_objects = None;

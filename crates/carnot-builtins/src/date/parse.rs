@@ -33,10 +33,19 @@ impl<'a> Scanner<'a> {
         Some(next)
     }
 
-    fn run(&mut self, belongs: impl Fn(char) -> bool) -> &'a str {
+    fn run(&mut self, mut belongs: impl FnMut(char) -> bool) -> &'a str {
         let (run, rest) = self.0.split_at(self.0.find(|next| !belongs(next)).unwrap_or(self.0.len()));
         self.0 = rest;
         run
+    }
+
+    /// Skips text in parentheses, which nest.
+    fn skip_comment(&mut self) {
+        let mut depth = 0;
+        self.run(|next| {
+            depth += i32::from(next == '(') - i32::from(next == ')');
+            depth > 0
+        });
     }
 
     fn digits(&mut self) -> &'a str {
@@ -125,7 +134,7 @@ impl Loose {
         while let Some(next) = text.0.chars().next() {
             match next {
                 '0'..='9' => self.number(&mut text, 1)?,
-                '(' => _ = text.run(|next| next != ')'),
+                '(' => text.skip_comment(),
                 '+' | '-' if self.time.is_some() || self.offset == Some(0) => self.numeric_offset(&mut text)?,
                 '-' if self.month.is_some() && self.numbers.len() == 1 && text.0[1..].starts_with("00") => {
                     text.eat("-").and_then(|_| self.number(&mut text, -1))?

@@ -3,38 +3,54 @@
 use std::ops::Range;
 
 use carnot_vm::Vm;
-use jiff::Timestamp;
-use jiff::tz::TimeZone;
+use jiff::tz::{TimeZone, TimeZoneTransition};
+use jiff::{SignedDuration, Timestamp};
 
 use super::calendar::DAY;
 
 pub(super) struct Zone {
     zone: TimeZone,
-    /// The last offset that was asked for, and the times around it that share it.
-    recent: (Range<i64>, i64),
+    /// Offsets with the times that share them, the latest first. Dates used together tend to lie in few periods.
+    recent: [(Range<i64>, i64); 4],
 }
 
 impl Default for Zone {
     fn default() -> Self {
-        Zone { zone: TimeZone::system(), recent: (0..0, 0) }
+        Zone { zone: TimeZone::system(), recent: Default::default() }
     }
 }
 
-/// The rules are taken to stay as they are beyond the library's range.
+impl Zone {
+    #[cold]
+    fn look_up(&mut self, time: i64) -> i64 {
+        const YEAR: i64 = 366 * DAY;
+        let (instant, second) = (instant(time), time - time.rem_euclid(1000));
+        let distance = |change: TimeZoneTransition| change.timestamp().as_millisecond() - instant.as_millisecond();
+        let start = self.zone.preceding(instant + SignedDuration::from_secs(1)).next().map_or(-YEAR, distance);
+        let end = self.zone.following(instant).next().map_or(YEAR, distance);
+        let offset = i64::from(self.zone.to_offset(instant).seconds()) * 1000;
+        self.recent.rotate_right(1);
+        self.recent[0] = (second + start..second + end, offset);
+        offset
+    }
+}
+
+/// The whole second of `time`, moved into the library's range by cycles of 400 years, after which the
+/// calendar and its weekdays repeat.
 fn instant(time: i64) -> Timestamp {
-    Timestamp::from_second(time.div_euclid(1000)).unwrap_or(if time < 0 { Timestamp::MIN } else { Timestamp::MAX })
+    const CYCLE: i64 = 146_097 * DAY / 1000;
+    const KEPT: i64 = 10 * CYCLE;
+    let second = time.div_euclid(1000);
+    let moved = if second.abs() < KEPT { second } else { second.signum() * KEPT + second % CYCLE };
+    Timestamp::from_second(moved).expect("eleven cycles from the epoch are within the range")
 }
 
 /// What to add to a time to make it local, in milliseconds.
+#[inline]
 pub(super) fn offset_at(vm: &mut Vm, time: i64) -> i64 {
-    let Zone { zone, recent } = vm.extension();
-    if !recent.0.contains(&time) {
-        let start =
-            zone.preceding(instant(time + 1000)).next().map_or(i64::MIN, |change| change.timestamp().as_millisecond());
-        let end = zone.following(instant(time)).next().map_or(i64::MAX, |change| change.timestamp().as_millisecond());
-        *recent = (start..end, i64::from(zone.to_offset(instant(time)).seconds()) * 1000);
-    }
-    recent.1
+    let zone = vm.extension::<Zone>();
+    let known = zone.recent.iter().find(|(times, _)| times.contains(&time)).map(|&(_, offset)| offset);
+    known.unwrap_or_else(|| zone.look_up(time))
 }
 
 /// <https://tc39.es/ecma262/#sec-utc-t>: a time that is repeated or skipped takes the offset before the change.

@@ -3,6 +3,8 @@
 mod parse;
 mod revive;
 mod stringify;
+mod strings;
+mod syntax_error;
 
 use crate::prelude::*;
 
@@ -13,6 +15,7 @@ mod message {
         CIRCULAR: Type = "Converting circular structure to JSON";
         JSON_AT: Syntax = "% at position % (line % column %)";
         JSON_ENDS: Syntax = "Unexpected end of JSON input";
+        JSON_NEVER_TEXT: Syntax = "\"%\" is not valid JSON";
         JSON_TOKEN: Syntax = "Unexpected token '%', % is not valid JSON";
     }
 }

@@ -2,8 +2,9 @@
 
 use std::ops::Range;
 
-use super::message;
 use super::revive::Snapshot;
+use super::strings::plain_run;
+use super::syntax_error::Fault;
 use crate::prelude::*;
 
 /// An object with more keys is likely a map.
@@ -68,11 +69,7 @@ impl<U: Unit> Parser<'_, U> {
     fn document(mut self) -> JsResult<Value> {
         let value = self.value()?;
         self.next_token();
-        if self.position < self.text.len() {
-            Err(self.fail_with("Unexpected non-whitespace character after JSON"))
-        } else {
-            Ok(value)
-        }
+        if self.position < self.text.len() { Err(self.raise(Fault::AfterEnd)) } else { Ok(value) }
     }
 
     fn value(&mut self) -> JsResult<Value> {
@@ -87,7 +84,7 @@ impl<U: Unit> Parser<'_, U> {
             b't' => self.word("true", Value::TRUE)?,
             b'f' => self.word("false", Value::FALSE)?,
             b'n' => self.word("null", Value::NULL)?,
-            _ => return Err(self.unexpected()),
+            _ => return Err(self.raise(Fault::Unexpected)),
         };
         if let Some(snapshots) = self.snapshots {
             let text = self.source.substring(self.vm, start..self.position);
@@ -108,7 +105,6 @@ impl<U: Unit> Parser<'_, U> {
     }
 
     fn nested(&mut self, parse: impl FnOnce(&mut Self, usize) -> JsResult<Value>) -> JsResult<Value> {
-        self.vm.poll_interrupt()?;
         let first = self.values.len();
         (self.position, self.depth) = (self.position + 1, self.depth + 1);
         let value = parse(self, first)?;
@@ -118,6 +114,10 @@ impl<U: Unit> Parser<'_, U> {
     }
 
     fn member(&mut self) -> JsResult<()> {
+        self.vm.poll_interrupt()?;
+        if self.values.len() == Array::MOST_DENSE {
+            return Err(self.vm.raise(message::INVALID_ARRAY_LENGTH, ()));
+        }
         self.value().map(|value| self.values.push(self.vm, value))
     }
 
@@ -202,10 +202,7 @@ impl<U: Unit> Parser<'_, U> {
     #[inline]
     fn plain_run(&mut self) -> Range<usize> {
         let start = self.position;
-        self.position += self.text[start..]
-            .iter()
-            .position(|&unit| matches!(Into::<u16>::into(unit), ..0x20 | 0x22 | 0x5C))
-            .unwrap_or(self.text.len() - start);
+        self.position += plain_run(&self.text[start..], false);
         start..self.position
     }
 
@@ -245,13 +242,14 @@ impl<U: Unit> Parser<'_, U> {
                     .map(|digit| unit * 16 + digit as u16)
                     .ok_or_else(|| self.fail("Bad Unicode escape"))
             })?,
+            _ if self.position == self.text.len() => return Err(self.raise(Fault::Unexpected)),
             _ => return Err(self.fail("Bad escaped character")),
         };
         self.position += 1;
         Ok(unit)
     }
 
-    fn digits(&mut self, problem: &str) -> JsResult<u64> {
+    fn digits(&mut self, problem: &'static str) -> JsResult<u64> {
         let (start, mut value) = (self.position, 0_u64);
         while let digit @ b'0'..=b'9' = self.peek() {
             (value, self.position) = (value.wrapping_mul(10).wrapping_add(u64::from(digit - b'0')), self.position + 1);
@@ -285,7 +283,7 @@ impl<U: Unit> Parser<'_, U> {
     fn word(&mut self, word: &str, value: Value) -> JsResult<Value> {
         for letter in word.bytes() {
             if self.peek() != letter {
-                return Err(self.unexpected());
+                return Err(self.raise(Fault::Unexpected));
             }
             self.position += 1;
         }
@@ -293,28 +291,12 @@ impl<U: Unit> Parser<'_, U> {
     }
 
     #[cold]
-    fn fail(&mut self, problem: &str) -> Throw {
-        self.fail_with(&format!("{problem} in JSON"))
+    fn fail(&mut self, problem: &'static str) -> Throw {
+        self.raise(Fault::At(problem))
     }
 
     #[cold]
-    fn fail_with(&mut self, problem: &str) -> Throw {
-        let lines = || self.text[..self.position.min(self.text.len())].split(|&unit| Into::<u16>::into(unit) == 10);
-        let (line, column) = (lines().count(), lines().next_back().map_or(0, <[U]>::len) + 1);
-        self.vm.raise(message::JSON_AT, (problem, self.position, line, column))
-    }
-
-    #[cold]
-    fn unexpected(&mut self) -> Throw {
-        let (text, position) = (U::wrap(self.text), self.position);
-        if position >= text.len() {
-            return self.vm.raise(message::JSON_ENDS, ());
-        }
-        let shown =
-            if text.len() <= 40 { 0..text.len() } else { position.saturating_sub(10)..(position + 10).min(text.len()) };
-        let dots = |is_cut: bool| if is_cut { "..." } else { "" };
-        let context =
-            format!("{}\"{}\"{}", dots(shown.start > 0), text.slice(shown.clone()), dots(shown.end < text.len()));
-        self.vm.raise(message::JSON_TOKEN, (text.slice(position..position + 1).to_string(), context))
+    fn raise(&mut self, fault: Fault) -> Throw {
+        fault.raise(self.vm, U::wrap(self.text), self.position)
     }
 }

@@ -1,7 +1,6 @@
 //! `JSON.stringify`.
 
-use std::fmt::Write;
-
+use super::strings::quote;
 use super::{RawJson, message};
 use crate::prelude::*;
 
@@ -154,6 +153,7 @@ impl Writer<'_> {
             let element = get_index(self.vm, array, index)?;
             let element = self.prepare(array.into(), PropertyKey::index(index as u32), element)?;
             self.value(element.unwrap_or(Value::NULL))?;
+            self.text.check(self.vm)?;
         }
         Ok(())
     }
@@ -168,6 +168,7 @@ impl Writer<'_> {
     }
 
     fn property(&mut self, object: Object, key: PropertyKey, known: Option<Value>, start: usize) -> JsResult<()> {
+        self.vm.poll_interrupt()?;
         let value = known.map_or_else(|| object.get(self.vm, key), Ok)?;
         let Some(value) = self.prepare(object.into(), key, value)? else { return Ok(()) };
         self.separate(self.text.len() == start);
@@ -176,24 +177,4 @@ impl Writer<'_> {
         self.ascii(if self.gap.is_empty() { ":" } else { ": " });
         self.value(value)
     }
-}
-
-/// <https://tc39.es/ecma262/#sec-quotejsonstring>
-fn quote<U: Unit>(text: &mut StringBuilder, mut units: &[U]) {
-    text.push(b'"'.into());
-    while let Some(index) =
-        units.iter().position(|&unit| matches!(Into::<u16>::into(unit), ..0x20 | 0x22 | 0x5C | 0xD800..0xE000))
-    {
-        text.push_units(U::wrap(&units[..index]));
-        let (code_point, length) = U::wrap(units).code_point_at(index).unwrap_or((0, 1));
-        match code_point {
-            0x22 | 0x5C => text.push_units(Units::Latin1(&[b'\\', code_point as u8])),
-            8..=10 | 12 | 13 => text.push_units(Units::Latin1(&[b'\\', b"btn fr"[code_point as usize - 8]])),
-            0x10000.. => text.push_code_point(code_point),
-            _ => _ = write!(text, "\\u{code_point:04x}"),
-        }
-        units = &units[index + length..];
-    }
-    text.push_units(U::wrap(units));
-    text.push(b'"'.into());
 }

@@ -40,6 +40,7 @@ pub(super) fn wait_async(vm: &mut Vm, _: Value, args: Args) -> JsResult<Value> {
                 array: vm.add_root(args.get(0)),
             };
             vm.extension::<AsyncWaits>().add(wait);
+            watch_between_jobs(vm);
             promise
         }
     };
@@ -66,9 +67,10 @@ pub(crate) fn settle_next_waiter(vm: &mut Vm) -> JsResult<bool> {
         let waits = vm.extension::<AsyncWaits>();
         // Asked first, because another engine may notify and then end.
         let can_end_later = !waits.deadlines.is_empty() || waits.waits.values().any(|wait| wait.waiter.has_company());
-        match if can_end_later { waits.take_ended() } else { waits.take_notified(Duration::ZERO) } {
+        match if can_end_later { waits.take_ended(POLL_INTERVAL) } else { waits.take_notified(Duration::ZERO) } {
             Some(wait) => {
                 wait.settle(vm);
+                watch_between_jobs(vm);
                 return Ok(true);
             }
             None if can_end_later => {}
@@ -76,6 +78,25 @@ pub(crate) fn settle_next_waiter(vm: &mut Vm) -> JsResult<bool> {
         }
     }
     Ok(false)
+}
+
+/// Keeps one job in the queue that settles the waits that have ended, or else jobs that keep bringing more
+/// jobs would starve them.
+fn watch_between_jobs(vm: &mut Vm) {
+    fn watch(vm: &mut Vm, _: [Value; 3]) -> JsResult<()> {
+        vm.extension::<AsyncWaits>().is_watched = false;
+        while let Some(wait) = vm.extension::<AsyncWaits>().take_ended(Duration::ZERO) {
+            wait.settle(vm);
+        }
+        if vm.has_jobs() {
+            watch_between_jobs(vm);
+        }
+        Ok(())
+    }
+    let waits = vm.extension::<AsyncWaits>();
+    if !waits.waits.is_empty() && !std::mem::replace(&mut waits.is_watched, true) {
+        vm.enqueue_job(watch, [Value::UNDEFINED; 3]);
+    }
 }
 
 /// What the script has printed must not sit in a buffer meanwhile.
@@ -163,12 +184,14 @@ struct AsyncWaits {
     deadlines: BTreeSet<(Instant, Ticket)>,
     sender: Sender<Ticket>,
     inbox: Receiver<Ticket>,
+    /// The job of [`watch_between_jobs`] is in the queue.
+    is_watched: bool,
 }
 
 impl Default for AsyncWaits {
     fn default() -> Self {
         let (sender, inbox) = channel();
-        AsyncWaits { waits: BTreeMap::new(), deadlines: BTreeSet::new(), sender, inbox }
+        AsyncWaits { waits: BTreeMap::new(), deadlines: BTreeSet::new(), sender, inbox, is_watched: false }
     }
 }
 
@@ -190,9 +213,10 @@ impl AsyncWaits {
         self.take(self.inbox.recv_timeout(patience).ok()?)
     }
 
-    fn take_ended(&mut self) -> Option<AsyncWait> {
+    fn take_ended(&mut self, patience: Duration) -> Option<AsyncWait> {
         let first = self.deadlines.first().copied();
         let deadline = first.map(|(deadline, _)| deadline);
-        self.take_notified(nap_before(deadline)).or_else(|| self.take(first.filter(|_| has_passed(deadline))?.1))
+        self.take_notified(nap_before(deadline).min(patience))
+            .or_else(|| self.take(first.filter(|_| has_passed(deadline))?.1))
     }
 }

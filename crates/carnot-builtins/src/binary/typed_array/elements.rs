@@ -20,6 +20,9 @@ macro_rules! with_size {
 }
 pub(super) use with_size;
 
+/// How many elements are converted at a time.
+const BATCH_SIZE: usize = 1024;
+
 // The low bytes of an element's bits are its bytes in memory.
 const _: () = assert!(cfg!(target_endian = "little"));
 
@@ -88,31 +91,49 @@ pub(super) fn copy(vm: &mut Vm, target: Gc<TypedArray>, offset: usize, source: G
         let bytes = byte_index(source, range.start)..byte_index(source, range.end);
         return target.buffer().copy_from(vm, byte_index(target, offset), &source.buffer(), bytes);
     }
-    let decode = |element| from.decode_number(element);
-    if may_overlap(target, source) {
-        let saved = source.bytes(vm)[range.start * from.size()..range.end * from.size()].to_vec();
-        with_size!(from, |SIZE| write_numbers(
-            vm,
-            target,
-            offset,
-            saved.as_chunks::<SIZE>().0.iter().map(|&bytes| decode(from_bytes(bytes)))
-        ));
-    } else {
-        write_numbers(vm, target, offset, range.map_while(|index| source.load(index)).map(decode));
+    // Going through a copy serves arrays that overlap, and keeps both loops simple.
+    let batch_size = if may_overlap(target, source) { range.len() } else { BATCH_SIZE };
+    let mut numbers = Vec::new();
+    for start in range.clone().step_by(batch_size) {
+        let batch = start..range.end.min(start + batch_size);
+        numbers.clear();
+        with_size!(from, |SIZE| numbers
+            .extend(chunks::<SIZE>(vm, source)[batch].iter().map(|&bytes| from.decode_number(from_bytes(bytes)))));
+        write_numbers(vm, target, offset + start - range.start, numbers.iter().copied());
     }
 }
 
-/// Stores numbers until they or the array end, and says how many.
+/// Stores numbers until they or the array end, and says how many: none, if it holds BigInts.
 #[inline]
 fn write_numbers(vm: &mut Vm, target: Gc<TypedArray>, offset: usize, numbers: impl Iterator<Item = f64>) -> usize {
+    use ElementType::*;
     let element_type = target.element_type();
-    with_size!(element_type, |SIZE| {
-        let slots = chunks_mut::<SIZE>(vm, target).iter_mut().skip(offset);
-        slots.zip(numbers).fold(0, |count, (slot, number)| {
-            *slot = to_bytes(element_type.encode_number(number));
-            count + 1
-        })
-    })
+    let bytes = target.bytes_mut(vm).get_mut(offset * element_type.size()..).unwrap_or_default();
+    match element_type {
+        Int8 | Uint8 => encode_all::<1>(bytes, Int8, numbers),
+        Uint8Clamped => encode_all::<1>(bytes, Uint8Clamped, numbers),
+        Int16 | Uint16 => encode_all::<2>(bytes, Int16, numbers),
+        Int32 | Uint32 => encode_all::<4>(bytes, Int32, numbers),
+        Float16 => encode_all::<2>(bytes, Float16, numbers),
+        Float32 => encode_all::<4>(bytes, Float32, numbers),
+        Float64 => encode_all::<8>(bytes, Float64, numbers),
+        BigInt64 | BigUint64 => 0,
+    }
+}
+
+/// Inlined, so that each loop has only the conversion for its type.
+#[inline(always)]
+fn encode_all<const SIZE: usize>(
+    bytes: &mut [u8],
+    element_type: ElementType,
+    numbers: impl Iterator<Item = f64>,
+) -> usize {
+    let mut count = 0;
+    for (slot, number) in bytes.as_chunks_mut::<SIZE>().0.iter_mut().zip(numbers) {
+        *slot = to_bytes(element_type.encode_number(number));
+        count += 1;
+    }
+    count
 }
 
 /// Gets, converts and stores `len` elements of any object, which may run scripts.
@@ -123,7 +144,7 @@ pub(super) fn copy_array_like(
     source: Object,
     len: usize,
 ) -> JsResult<()> {
-    let dense = source.downcast::<Array>().filter(|_| !target.element_type().is_bigint());
+    let dense = source.downcast::<Array>();
     let done = dense.map_or(0, |array| {
         write_numbers(vm, target, offset, (0..len).map_while(|index| array.get_dense(index)?.as_number()))
     });
