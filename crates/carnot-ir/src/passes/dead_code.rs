@@ -3,13 +3,22 @@
 use crate::{Graph, NodeId, Op};
 
 /// Removes the nodes that nothing observable depends on, cycles of phis included.
-///
-/// An allocation that only exits refer to is removed from its block, but stays in their values: leaving the
-/// code makes the cell from the node's inputs. That is sound because nothing stores into such a cell.
 pub fn remove_dead_nodes(graph: &mut Graph) {
+    retain(graph, Need::Recoverable);
+}
+
+/// Also takes each allocation that only exits refer to out of its block. It stays in their values: leaving the
+/// code makes the cell from the node's inputs. That is sound because nothing stores into such a cell.
+///
+/// Passes update only the nodes that lie in a block, so none that replaces values may follow.
+pub fn sink_into_exits(graph: &mut Graph) {
+    retain(graph, Need::Computed);
+}
+
+fn retain(graph: &mut Graph, least: Need) {
     let needs = find_needs(graph);
     for block in graph.order.clone() {
-        graph[block].nodes.retain(|node| needs[node.index()] == Need::Computed);
+        graph[block].nodes.retain(|node| needs[node.index()] >= least);
     }
 }
 

@@ -8,7 +8,7 @@ mod schedule;
 mod simplify;
 
 pub(crate) use dead_code::is_recoverable;
-pub use dead_code::remove_dead_nodes;
+pub use dead_code::{remove_dead_nodes, sink_into_exits};
 pub(crate) use dominators::Dominators;
 pub use phi_representation::unbox_phis;
 pub use redundant_phis::remove_redundant_phis;
@@ -28,6 +28,6 @@ pub const PIPELINE: &[Pass] = &[
     ("unbox phis", unbox_phis),
     ("simplify", simplify),
     ("remove redundant phis", remove_redundant_phis),
-    ("remove dead nodes", remove_dead_nodes),
+    ("sink into exits", sink_into_exits),
     ("schedule", schedule),
 ];
