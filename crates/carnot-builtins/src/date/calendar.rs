@@ -25,9 +25,10 @@ fn days_before(year: i64, month: i64) -> i64 {
 /// Indexed by [`Part`].
 pub(super) fn split(time: i64) -> [i64; 7] {
     let (days, rest) = (time.div_euclid(DAY), time.rem_euclid(DAY));
-    let estimate = ((days + 719_468) * 400).div_euclid(146_097) + 1;
-    let year = (0..3).map(|back| estimate - back).find(|&year| days_before(year, 2) <= days).unwrap_or(estimate);
-    let from_march = days - days_before(year, 2);
+    // In quarters of a day, both a century and a year have a whole average length.
+    let quarters = 4 * (days + 719_468) + 3;
+    let (century, in_century) = (quarters.div_euclid(146_097), quarters.rem_euclid(146_097) | 3);
+    let (year, from_march) = (100 * century + in_century / 1461, in_century % 1461 / 4);
     let month = (5 * from_march + 2) / 153;
     let day = from_march - (153 * month + 2) / 5 + 1;
     [

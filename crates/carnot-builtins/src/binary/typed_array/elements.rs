@@ -28,7 +28,7 @@ const _: () = assert!(cfg!(target_endian = "little"));
 
 #[inline(always)]
 pub(super) fn to_bytes<const SIZE: usize>(Element(bits): Element) -> [u8; SIZE] {
-    std::array::from_fn(|index| bits.to_le_bytes()[index])
+    *bits.to_le_bytes().first_chunk().expect("no element is larger than its bits")
 }
 
 #[inline(always)]
