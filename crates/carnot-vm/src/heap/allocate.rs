@@ -2,8 +2,8 @@
 
 use carnot_heap::{Age, CellPointer};
 
-use super::{Collection, Gc};
-use crate::{JsResult, Termination, Vm, message};
+use super::{Collection, Gc, Header, Kind};
+use crate::{JsResult, ShapeId, Termination, Vm, message};
 
 impl Vm {
     /// Moves `cell`, which starts with its header, into the heap. May collect first.
@@ -16,12 +16,25 @@ impl Vm {
     #[inline(always)]
     pub(crate) fn allocate_with_tail<T>(&mut self, cell: T, tail: usize) -> Gc<T> {
         let size = size_of::<T>() + tail;
-        let memory = self.heap.allocate_quickly(size).unwrap_or_else(|| self.allocate_slowly(size));
+        // SAFETY: every cell starts with its header.
+        let header = unsafe { &*(&raw const cell).cast::<Header>() };
+        let shape = if Kind::of(header).is_object() { ShapeId(header.shape.get()) } else { ShapeId::NONE };
+        let memory = self.heap.allocate_quickly(size).unwrap_or_else(|| self.allocate_keeping(shape, size));
         // SAFETY: the memory is fresh, aligned and large enough, and holds a `T` from here on.
         unsafe {
             memory.cast::<T>().write(cell);
             Gc::from_address(memory.addr().get())
         }
+    }
+
+    /// An object that is not in the heap yet may be all that refers to its shape, and only by id.
+    #[cold]
+    #[inline(never)]
+    fn allocate_keeping(&mut self, shape: ShapeId, size: usize) -> CellPointer {
+        let shape = self.shape_by_id(shape);
+        let memory = self.allocate_slowly(size);
+        shape.into_iter().for_each(Gc::keep_alive);
+        memory
     }
 
     #[cold]
@@ -85,7 +98,7 @@ impl Vm {
         size: usize,
         words: impl FnOnce(usize) -> I,
     ) -> Gc<super::AnyCell> {
-        let cell = self.allocate_with_tail(super::Kind::Bytes.header(), size - size_of::<super::Header>());
+        let cell = self.allocate_with_tail(Kind::Bytes.header(), size - size_of::<Header>());
         // SAFETY: upheld by the caller.
         words(cell.address()).enumerate().for_each(|(index, word)| unsafe { cell.at::<u64>(index * 8).write(word) });
         cell.erase()
