@@ -18,12 +18,14 @@ pub struct Options {
     pub validate_regexp: RegExpValidator,
     /// If false, all inner functions are compiled at once.
     pub lazy: bool,
+    /// Whether `%Name` is the name of a global variable.
+    pub allows_natives: bool,
 }
 
 impl Options {
     fn for_parser(&self) -> carnot_syntax::Options {
-        let &Self { stack_limit, validate_regexp, lazy } = self;
-        carnot_syntax::Options { stack_limit: StackLimit(stack_limit), validate_regexp, lazy }
+        let &Self { stack_limit, validate_regexp, lazy, allows_natives } = self;
+        carnot_syntax::Options { stack_limit: StackLimit(stack_limit), validate_regexp, lazy, allows_natives }
     }
 }
 
@@ -112,6 +114,27 @@ pub fn compile_dynamic_function(
     let info = Arc::new(generator::function_info(&unit, summary, "anonymous".into(), Surroundings::default()));
     generator::generate(&program.ast, &info, Job::Function(function), options)?;
     Ok(info)
+}
+
+/// A stage of parsing that can be shown.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Syntax {
+    /// One line for each token.
+    Tokens,
+    /// ESTree, as JSON.
+    Tree,
+}
+
+pub fn show_syntax(source: &Source, is_module: bool, stage: Syntax, options: &Options) -> Result<String, CompileError> {
+    let whole = carnot_syntax::Whole::parse(
+        &source.text,
+        if is_module { Goal::Module } else { Goal::Script },
+        &options.for_parser(),
+    )?;
+    Ok(match stage {
+        Syntax::Tokens => whole.list_tokens(),
+        Syntax::Tree => whole.to_estree(StackLimit(options.stack_limit))?,
+    })
 }
 
 fn parse(source: &Arc<Source>, goal: Goal<'_>, options: &Options) -> Result<(Program, Arc<Unit>), CompileError> {

@@ -17,7 +17,9 @@ mod text;
 mod verifier;
 
 pub use code::*;
-pub use compile::{CompileError, Options, compile_dynamic_function, compile_eval, compile_module, compile_script};
+pub use compile::{
+    CompileError, Options, Syntax, compile_dynamic_function, compile_eval, compile_module, compile_script, show_syntax,
+};
 pub use instructions::Instruction;
 pub use operands::*;
 pub use runtime::*;

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::num::NonZeroU32;
 use std::path::PathBuf;
 
-use carnot::{Builder, Diagnostics, Tier};
+use carnot::{Builder, Diagnostics, Syntax, Tier};
 use lexopt::prelude::*;
 
 const HELP: &str = "\
@@ -22,6 +22,8 @@ Options:
   --no-lazy                      compile functions before their first call
   --expose-gc                    define gc()
   --expose-262                   define print and $262, and ignore unhandled rejections
+  --allow-natives-syntax         accept V8's %HaveSameMap(a, b) and its kin
+  --print-tokens, --print-ast    show the tokens, or the tree as ESTree JSON
   --print-bytecode               show the bytecode of each function that runs
   --print-bytecode-filter NAME   only of this function; NAME* matches a prefix
   --trace-opt, --trace-deopt, --trace-osr
@@ -46,6 +48,7 @@ pub struct Run {
     pub includes: Vec<PathBuf>,
     pub is_module: bool,
     pub only_checks: bool,
+    pub shown: Vec<Syntax>,
 }
 
 pub enum Input {
@@ -58,7 +61,7 @@ pub enum Input {
 pub fn parse(mut parser: lexopt::Parser) -> Result<Command, lexopt::Error> {
     let (mut builder, mut input, mut includes) = (Builder::default(), None, Vec::new());
     let (mut is_module, mut only_checks, mut prints_bytecode, mut filter) = (None, false, false, "*".to_owned());
-    let mut diagnostics = Diagnostics::default();
+    let (mut diagnostics, mut shown) = (Diagnostics::default(), Vec::new());
     while let Some(argument) = parser.next()? {
         match argument {
             Short('h') | Long("help") => return Ok(Command::Print(HELP)),
@@ -68,6 +71,8 @@ pub fn parse(mut parser: lexopt::Parser) -> Result<Command, lexopt::Error> {
             Short('I') | Long("include") => includes.push(parser.value()?.into()),
             Long(kind @ ("script" | "module")) => is_module = Some(kind == "module"),
             Long("check") => only_checks = true,
+            Long("print-ast") => shown.push(Syntax::Tree),
+            Long("print-tokens") => shown.push(Syntax::Tokens),
             Long("print-bytecode") => prints_bytecode = true,
             Long("print-bytecode-filter") => filter = parser.value()?.string()?,
             Long("print-opt-code-filter") => diagnostics.filter = Some(parser.value()?.string()?),
@@ -89,7 +94,7 @@ pub fn parse(mut parser: lexopt::Parser) -> Result<Command, lexopt::Error> {
     }
     let builder = builder.diagnostics(diagnostics);
     let builder = if prints_bytecode { print_bytecode(builder, filter) } else { builder };
-    Ok(Command::Run(Box::new(Run { builder, input, includes, is_module, only_checks })))
+    Ok(Command::Run(Box::new(Run { builder, input, includes, is_module, only_checks, shown })))
 }
 
 /// Turns on the report that an option names, if it names one.
@@ -110,6 +115,7 @@ fn diagnose(diagnostics: &mut Diagnostics, name: &str) -> bool {
 /// Applies an option of the engine itself.
 fn configure(builder: Builder, name: &str, parser: &mut lexopt::Parser) -> Result<Builder, lexopt::Error> {
     Ok(match name {
+        "allow-natives-syntax" => builder.allow_natives_syntax(true),
         "expose-262" => builder.expose_test262(true),
         "expose-gc" => builder.expose_gc(true),
         "jitless" => builder.max_tier(Tier::Interpreter),

@@ -46,6 +46,9 @@ fn execute(run: Run) -> Result<(), Error> {
     };
     // The system takes the heap back faster than the engine could.
     let mut engine = ManuallyDrop::new(run.builder.stack_size(stack_size()).module_loader(files::FileLoader).build()?);
+    for stage in run.shown {
+        print_line(&engine.show_syntax(&source, run.is_module, stage)?)?;
+    }
     if run.only_checks {
         return if run.is_module { engine.check_module(&source) } else { engine.check_script(&source) };
     }

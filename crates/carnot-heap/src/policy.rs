@@ -59,6 +59,9 @@ impl Policy {
             self.young_budget = self.retained() / 32 + root_bytes / 2;
         } else if (survived + root_bytes) * 32 > self.young_budget {
             self.young_budget = (self.young_budget * 2).min(LARGEST_YOUNG_BUDGET).min(self.limit / 8);
+        } else if (survived + root_bytes) * 256 < self.young_budget && self.young_budget > FIRST_YOUNG_BUDGET {
+            // Memory that is reused sooner is still in the cache.
+            self.young_budget /= 2;
         }
         if collection == Collection::Full {
             let grown = self.retained() + self.retained().max(SMALLEST_OLD_BUDGET);

@@ -14,7 +14,7 @@ mod tiering;
 use std::ops::ControlFlow;
 
 use carnot_vm::cache::Feedback;
-use carnot_vm::{Code, Compiler, Exit, Frame, Gc, JsResult, Record, StackFrame, Throw, Value, Vm};
+use carnot_vm::{Code, Compiler, Exit, Frame, Gc, JsResult, Record, StackFrame, Steering, Throw, Value, Vm};
 
 use crate::stubs::{Stub, Targets};
 
@@ -47,6 +47,10 @@ impl Compiler for Jit {
     unsafe fn walk(&self, _: &Vm, exit: Exit, visit: &mut dyn FnMut(StackFrame) -> ControlFlow<()>) -> ControlFlow<()> {
         // SAFETY: upheld by the caller.
         unsafe { native_frames::walk(exit).try_for_each(|frame| frame.describe(visit)) }
+    }
+
+    fn steer(&self, vm: &mut Vm, record: Gc<Record>, steering: Steering) {
+        tiering::steer(vm, record, steering);
     }
 
     fn invalidate(&self, vm: &mut Vm, code: Gc<Code>) {

@@ -105,6 +105,7 @@ functions! {
         CoerceThis(vm, this: Value) => operations::coerce_this(vm, this);
         Concatenate(vm, left: JsString, right: JsString) => left.concat(vm, right).map(Value::from);
         Push(vm, array: Gc<Array>, value: Value) => array.push(vm, value).map(|()| Value::from(array.len()));
+        DefineElement(vm, array: Gc<Array>, index: Value, value: Value) => define_element(vm, array, index, value);
         Apply(vm, callee: Object, this: Value, arguments: Value) => operations::apply(vm, callee, this, arguments);
         HasOwnProperty(vm, object: Object, key: Value) => key.to_property_key(vm).and_then(|key| object.has_own_property(vm, key));
         CollectionInsert(vm, collection: Gc<KeyedCollection>, key: Value, value: Value) => collection.insert(vm, key, value).map(|()| Value::from(collection));
@@ -147,6 +148,14 @@ functions! {
 fn tier_up(vm: &mut Vm, feedback: Gc<Feedback>, frame: Frame, offset: u32) -> u64 {
     crate::tiering::tier_up(vm, feedback, frame, offset, offset != crate::tiering::AT_ENTRY)
         .map_or(Value::UNDEFINED.bits(), |entry| entry as u64)
+}
+
+fn define_element(vm: &mut Vm, array: Gc<Array>, index: Value, value: Value) -> JsResult<()> {
+    if index == Value::from(array.len()) && array.is_plain(vm) {
+        return array.push(vm, value);
+    }
+    let key = index.to_property_key(vm)?;
+    array.object().create_data_property_or_throw(vm, key, value)
 }
 
 fn with_list<R>(vm: &mut Vm, first: *const Value, count: u32, action: impl FnOnce(&mut Vm, &[Value]) -> R) -> R {

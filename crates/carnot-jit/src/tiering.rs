@@ -198,6 +198,8 @@ fn install(vm: &mut Vm, code: Gc<Code>) {
     match (optimized.output.get().and_then(Option::as_ref), optimized.resumes_at) {
         (None, _) => history.invalidations = MOST_INVALIDATIONS,
         _ if optimized.is_invalidated.get() => {}
+        // A test has had the function optimized while this job ran.
+        (Some(_), None) if record.optimized.get().is_some() => {}
         (Some(output), None) => {
             trace(vm, vm.options.diagnostics.trace_opt, record, format_args!("optimized"));
             record.optimized.set(vm, Some(code));
@@ -216,6 +218,20 @@ fn install(vm: &mut Vm, code: Gc<Code>) {
             history.searches = SEARCHES;
             feedback_of(record).budget.set(0);
         }
+    }
+}
+
+pub fn steer(vm: &mut Vm, record: Gc<Record>, steering: Steering) {
+    let (feedback, history) = (feedback_of(record), &baseline_of(feedback_of(record)).history);
+    match steering {
+        Steering::Optimize if record.optimized.get().is_none() && !history.borrow().has_given_up() => {
+            let (code, job) = optimizer::prepare(vm, Targets::get().expect("there is compiled code"), feedback, None);
+            with_assembler(vm, |_, assembler| job.run(assembler));
+            install(vm, code);
+        }
+        Steering::Prepare | Steering::Optimize => {}
+        Steering::NeverOptimize => history.borrow_mut().invalidations = MOST_INVALIDATIONS,
+        Steering::Deoptimize => record.optimized.get().into_iter().for_each(|code| invalidate(vm, code)),
     }
 }
 

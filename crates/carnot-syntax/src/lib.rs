@@ -10,6 +10,7 @@
 
 pub mod ast;
 mod error;
+mod estree;
 mod lexer;
 pub mod literal;
 mod message;
@@ -19,6 +20,7 @@ mod parser;
 pub mod scope;
 mod stack;
 mod text;
+mod tokens;
 
 pub use error::{Error, ErrorKind};
 pub use names::{Atom, Names};
@@ -26,3 +28,4 @@ pub use outline::{FunctionFlags, FunctionKind, Outline, Summary, SummaryId};
 pub use parser::{Context, Goal, Options, Program, RegExpValidator, parse_function, parse_program};
 pub use stack::StackLimit;
 pub use text::Span;
+pub use tokens::Whole;

@@ -4,7 +4,7 @@ use carnot_syntax::{ErrorKind, Goal, Options, StackLimit, parse_program};
 
 fn options() -> Options {
     let validate_regexp = |_: &[u8], flags: &[u8]| if flags == b"gg" { Err("bad flags".into()) } else { Ok(()) };
-    Options { stack_limit: StackLimit::after(1 << 20), validate_regexp, lazy: true }
+    Options { stack_limit: StackLimit::after(1 << 20), validate_regexp, lazy: true, allows_natives: false }
 }
 
 /// The message and the text that it points at.

@@ -42,8 +42,20 @@ pub trait Compiler: Sync {
     unsafe fn walk(&self, vm: &Vm, exit: Exit, visit: &mut dyn FnMut(StackFrame) -> ControlFlow<()>)
     -> ControlFlow<()>;
 
+    /// Does what a test asks for a function that has baseline code.
+    fn steer(&self, vm: &mut Vm, record: Gc<Record>, steering: Steering);
+
     /// Stops using code whose assumptions no longer hold, in running frames too. Allocates no cell.
     fn invalidate(&self, vm: &mut Vm, code: Gc<Code>);
+}
+
+/// What a test can ask of the compilers for one function.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Steering {
+    Prepare,
+    Optimize,
+    NeverOptimize,
+    Deoptimize,
 }
 
 /// Something that optimized code can assume will not change.
@@ -122,6 +134,15 @@ impl Vm {
             self.compiler().into_iter().for_each(|compiler| compiler.compile(self, record));
         }
         record.tier() > Tier::Interpreter
+    }
+
+    /// Does nothing for a tier that is turned off.
+    pub fn steer(&mut self, record: Gc<Record>, steering: Steering) -> JsResult<()> {
+        let feedback = record.prepare(self)?;
+        if steering != Steering::Prepare && self.options.max_tier > Tier::Baseline && self.leave_interpreter(feedback) {
+            self.compiler().into_iter().for_each(|compiler| compiler.steer(self, record, steering));
+        }
+        Ok(())
     }
 
     /// Invalidates `code` when the subject changes. The code must keep the subject's cell alive.

@@ -26,7 +26,7 @@ mod value;
 mod vm;
 
 pub use bigint::BigInt;
-pub use compiler::{Compiler, Subject, Tier};
+pub use compiler::{Compiler, Steering, Subject, Tier};
 pub use diagnostics::Diagnostics;
 pub use error::{Detail, Details, ErrorKind, JsResult, Message, Quoted, StackFrame, Throw, ThrowSite, message};
 pub use function::*;

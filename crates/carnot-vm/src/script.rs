@@ -12,6 +12,7 @@ impl Vm {
             stack_limit: self.stack_limit(),
             validate_regexp: self.library.validate_regexp,
             lazy: self.options.lazy,
+            allows_natives: self.options.allows_natives,
         }
     }
 

@@ -1,6 +1,6 @@
 //! The state of one engine.
 
-use std::any::Any;
+use std::any::{Any, TypeId};
 use std::io;
 use std::sync::atomic::AtomicUsize;
 
@@ -24,6 +24,8 @@ pub struct Options {
     pub max_tier: Tier,
     /// Whether inner functions wait for their first call to be compiled.
     pub lazy: bool,
+    /// Whether `%Name` is the name of a global variable.
+    pub allows_natives: bool,
     pub stress_gc: bool,
     pub stress_jit: bool,
     pub diagnostics: Diagnostics,
@@ -40,6 +42,7 @@ impl Default for Options {
             compiler,
             max_tier,
             lazy: true,
+            allows_natives: false,
             stress_gc: false,
             stress_jit: false,
             diagnostics: Diagnostics::default(),
@@ -93,7 +96,7 @@ pub struct Vm {
     pub(crate) dead_cell: Option<Gc<PropertyCell>>,
     roots: Option<Gc<List>>,
     free_roots: Vec<u32>,
-    extensions: Vec<Box<dyn Any + Send>>,
+    extensions: Vec<(TypeId, Box<dyn Any + Send>)>,
 }
 
 // SAFETY: an engine owns its heap and stacks, uses no thread-local state, and requires `Send` of all
@@ -197,11 +200,12 @@ impl Vm {
     /// value or cell pointer, except through a [`RootId`].
     #[inline]
     pub fn extension<T: Any + Send + Default>(&mut self) -> &mut T {
-        let index = self.extensions.iter().position(|extension| extension.is::<T>()).unwrap_or_else(|| {
-            self.extensions.push(Box::<T>::default());
+        let index = self.extensions.iter().position(|(id, _)| *id == TypeId::of::<T>()).unwrap_or_else(|| {
+            self.extensions.push((TypeId::of::<T>(), Box::<T>::default()));
             self.extensions.len() - 1
         });
-        self.extensions[index].downcast_mut().expect("the type was just compared")
+        // SAFETY: the type was just compared, without the virtual call that a downcast makes.
+        unsafe { &mut *(&raw mut *self.extensions[index].1).cast() }
     }
 
     pub fn add_root(&mut self, value: Value) -> RootId {

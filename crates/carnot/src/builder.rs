@@ -35,6 +35,9 @@ impl Builder {
         let mut engine = Engine { vm, stack_size: self.stack_size, ignores_rejections: self.exposes_test262 };
         engine.enter(|vm| {
             self.loader.into_iter().for_each(|loader| carnot_builtins::set_module_loader(vm, loader));
+            if vm.options.allows_natives {
+                carnot_builtins::expose_natives(vm);
+            }
             if self.exposes_gc {
                 carnot_builtins::expose_gc(vm);
             }
@@ -97,6 +100,12 @@ impl Builder {
     /// What the compilers report as they work.
     pub fn diagnostics(mut self, diagnostics: Diagnostics) -> Self {
         self.options.diagnostics = diagnostics;
+        self
+    }
+
+    /// Accepts calls of V8's best-known `%` functions, such as `%HaveSameMap(a, b)`.
+    pub fn allow_natives_syntax(mut self, allow: bool) -> Self {
+        self.options.allows_natives = allow;
         self
     }
 

@@ -3,7 +3,7 @@
 use carnot_builtins as builtins;
 use carnot_vm::{JsResult, Termination, Throw, Vm};
 
-use crate::{Builder, Error, Source, stack};
+use crate::{Builder, Error, Source, Syntax, stack};
 
 /// A heap and one realm. What its console prints is flushed before each method returns.
 pub struct Engine {
@@ -59,6 +59,14 @@ impl Engine {
     /// Reports the early errors of a module, and neither loads nor runs anything.
     pub fn check_module(&mut self, source: &Source) -> Result<(), Error> {
         self.enter(|vm| builtins::check_module(vm, &source.0))
+    }
+
+    /// Shows a stage of parsing a script or a module, and runs nothing.
+    pub fn show_syntax(&mut self, source: &Source, is_module: bool, stage: Syntax) -> Result<String, Error> {
+        self.enter(|vm| {
+            let shown = carnot_bytecode::show_syntax(&source.0, is_module, stage, &vm.compile_options());
+            shown.map_err(|error| vm.raise_compile_error(Some(&source.0), error))
+        })
     }
 
     pub(crate) fn enter<T>(&mut self, action: impl FnOnce(&mut Vm) -> JsResult<T>) -> Result<T, Error> {

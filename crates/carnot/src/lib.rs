@@ -17,6 +17,7 @@ mod stack;
 
 pub use builder::Builder;
 pub use carnot_builtins::ModuleLoader;
+pub use carnot_bytecode::Syntax;
 pub use carnot_vm::{Diagnostics, Tier};
 pub use engine::Engine;
 pub use error::Error;

@@ -7,8 +7,8 @@ mod arena;
 mod expression;
 mod statement;
 
-pub(crate) use arena::Mark;
 pub use arena::{Ast, Id, List};
+pub(crate) use arena::{Mark, Node};
 pub use expression::*;
 pub use statement::*;
 

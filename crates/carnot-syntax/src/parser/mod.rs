@@ -44,6 +44,8 @@ pub struct Options {
     pub validate_regexp: RegExpValidator,
     /// If false, the tree of every function is kept.
     pub lazy: bool,
+    /// Whether `%Name` is the name of a variable, as under V8's `--allow-natives-syntax`.
+    pub allows_natives: bool,
 }
 
 /// What a source is to be parsed as.

@@ -30,6 +30,7 @@ impl Parser<'_> {
                 self.reference(Atom::THIS);
                 ExpressionKind::This
             }
+            TokenKind::Percent if self.options.allows_natives => return self.native_reference(),
             TokenKind::Null => ExpressionKind::Null,
             TokenKind::True => ExpressionKind::Boolean(true),
             TokenKind::False => ExpressionKind::Boolean(false),
@@ -37,6 +38,16 @@ impl Parser<'_> {
         };
         self.advance();
         Ok(self.finish_expression(start, kind))
+    }
+
+    fn native_reference(&mut self) -> Parsed<ExpressionId> {
+        let start = self.start();
+        self.advance();
+        let name = self.identifier()?.atom;
+        let name = format!("%{}", self.lexer.names.text(name));
+        let atom = self.lexer.names.find(&name).unwrap_or_else(|| self.lexer.names.to_mut().insert(&name));
+        self.reference(atom);
+        Ok(self.finish_expression(start, ExpressionKind::Identifier(atom)))
     }
 
     /// Parentheses in a place where no arrow function can start.

@@ -89,6 +89,11 @@ pub enum Leaf {
     CollectionHas(Kind),
     CollectionInsert(Kind),
     CollectionSize(Kind),
+    /// The helpers of self-hosted code, as are `DirectCall`, `LengthOf` and `ToObject`.
+    DefineElement,
+    DirectCall,
+    LengthOf,
+    ToObject,
     DataViewGet(ElementType),
     DataViewSet(ElementType),
     FunctionApply,

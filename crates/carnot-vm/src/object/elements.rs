@@ -41,6 +41,10 @@ impl Object {
         self.own_array().or_else(|| self.elements_holder())
     }
 
+    pub fn has_sparse_elements(self) -> bool {
+        self.has_flag(ObjectBase::SPARSE)
+    }
+
     /// Whether an index could be found on the object itself.
     #[inline]
     pub fn may_have_elements(self) -> bool {

@@ -4,12 +4,15 @@ use std::ops::Range;
 
 use carnot_regexp::{Flags, MatchError, PARSER_STACK, Regex, Scratch, Text, Tiering, UNMATCHED};
 
+use smallvec::SmallVec;
+
 use super::{TextSlot, legacy, message};
 use crate::prelude::*;
 use crate::text::substitution::Found;
 
 /// A realm remembers this many sources, and then starts afresh.
 const MOST_CACHED: usize = 2000;
+const INLINE_CAPTURES: usize = 24;
 
 instance! {
     /// Scripts never see one.
@@ -119,13 +122,19 @@ struct Matching(Option<Scratch>);
 pub(super) struct Matcher {
     pub pattern: Gc<Pattern>,
     pub subject: JsString,
-    captures: smallvec::SmallVec<[u32; 24]>,
+    captures: SmallVec<[u32; INLINE_CAPTURES]>,
 }
 
 impl Matcher {
     #[inline]
     pub fn new(pattern: Gc<Pattern>, subject: JsString) -> Self {
-        Matcher { pattern, subject, captures: smallvec::smallvec![UNMATCHED; 2 * pattern.group_count.get() as usize] }
+        let count = 2 * pattern.group_count.get() as usize;
+        let captures = if count <= INLINE_CAPTURES {
+            SmallVec::from_buf_and_len([UNMATCHED; INLINE_CAPTURES], count)
+        } else {
+            vec![UNMATCHED; count].into()
+        };
+        Matcher { pattern, subject, captures }
     }
 
     /// Looks for a match, and makes it the one that `RegExp.$1` and its kin describe.

@@ -22,6 +22,21 @@ impl Builder<'_> {
             {
                 self.read_string(leaf, this, argument(0))
             }
+            Leaf::DirectCall if self.trusts_feedback() => {
+                self.call(argument(0), argument(1), arguments.get(2..).unwrap_or_default(), None)
+            }
+            Leaf::ToObject if self.may_guess() => self.guard_type(argument(0), Type::OBJECT).map(|()| argument(0)),
+            Leaf::LengthOf if self.may_guess() => self.guard_kind(argument(0), Kind::Array).and_then(|()| {
+                let length = self.array_length(argument(0));
+                self.guard_compare(Condition::GreaterOrEqual, length, 0).map(|()| self.boxed(length))
+            }),
+            Leaf::DefineElement if self.may_guess() => self.guard_kind(argument(0), Kind::Array).and_then(|()| {
+                let (inputs, index) = ([0, 1, 2].map(argument), self.int32(argument(1)));
+                self.store_dense(inputs[0], index, inputs[2], true, |this| {
+                    Ok(this.operation(Operation::DefineElement, &inputs))
+                })
+                .map(|_| undefined)
+            }),
             Leaf::ArrayIsArray if self.may_guess() => self.is_array(argument(0)),
             Leaf::ArrayConstructor if arguments.len() != 1 => Ok(self.new_array(arguments)),
             Leaf::ArrayPush if self.may_guess() && arguments.len() == 1 && self.relies_on_holes() => {
