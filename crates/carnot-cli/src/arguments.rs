@@ -77,7 +77,11 @@ pub fn parse(mut parser: lexopt::Parser) -> Result<Command, lexopt::Error> {
             Long("print-bytecode-filter") => filter = parser.value()?.string()?,
             Long("print-opt-code-filter") => diagnostics.filter = Some(parser.value()?.string()?),
             Long(name) if diagnose(&mut diagnostics, name) => {}
-            Long(name) => builder = configure(builder, &name.to_owned(), &mut parser)?,
+            Long(name) => {
+                // The name borrows the parser, which may have to read a value.
+                let name = name.to_owned();
+                builder = configure(builder, &name, &mut parser)?;
+            }
             Short(_) => return Err(argument.unexpected()),
             Value(path) => {
                 // What follows belongs to the program.

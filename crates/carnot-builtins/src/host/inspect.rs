@@ -1,9 +1,10 @@
 //! Values as text for people, in the manner of Node's `util.inspect`. Getters and proxy traps do not run.
 
+use crate::date::Date;
 use crate::error::call_site::name_of;
-use crate::object::prototype::{is_date, is_regexp};
 use crate::prelude::*;
 use crate::promise::Promise;
+use crate::text::regexp::RegExp;
 use crate::{error, symbol};
 
 const DEEPEST_LEVEL: usize = 2;
@@ -67,10 +68,10 @@ impl Inspector {
         let text = match object.kind() {
             _ if object.is_callable() => return Ok(Some(describe_function(vm, object))),
             Kind::Error => return describe_error(vm, object).map(Some),
-            _ if is_date(object) => {
+            _ if object.downcast::<Date>().is_some() => {
                 vm.attempt(|vm| Value::from(object).invoke(vm, "toISOString", &[]))?.unwrap_or(object.into())
             }
-            _ if is_regexp(object) => object.into(),
+            _ if object.downcast::<RegExp>().is_some() => object.into(),
             _ => return Ok(None),
         };
         Ok(vm.attempt(|vm| text.to_string(vm))?.ok().map(|text| text.to_rust_string(vm)))

@@ -113,8 +113,8 @@ pub(super) fn add_source(vm: &mut Vm, source: &Arc<Source>) -> JsResult<Gc<Modul
 /// <https://tc39.es/ecma262/#sec-parse-json-module>
 fn add_json(vm: &mut Vm, name: &str, text: &str) -> JsResult<Gc<Module>> {
     vm.check_string_length(text.len())?;
-    let (text, default) = (vm.string(text.strip_prefix('\u{FEFF}').unwrap_or(text)), Text::from("default"));
-    let value = Value::from(vm.intrinsic(Intrinsic::Json)).invoke(vm, "parse", &[text.into()])?;
+    let (text, default) = (vm.string(text), Text::from("default"));
+    let value = crate::json::parse_text(vm, text)?;
     let exports = HashMap::from([(default.clone(), Export::Local(default.clone()))]);
     let module = Module::new(vm, name, Definition { code: None, exports });
     let cell = PropertyCell::new(vm, Property::new(value, Attributes::NONE));

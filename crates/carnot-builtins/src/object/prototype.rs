@@ -1,7 +1,9 @@
 //! `Object.prototype`.
 
 use super::{get_prototype_of, set_prototype_or_throw};
+use crate::date::Date;
 use crate::prelude::*;
+use crate::text::regexp::RegExp;
 
 pub(crate) static PROTOTYPE: Blueprint = Blueprint::object(&[
     intrinsic("constructor", Intrinsic::Object),
@@ -82,19 +84,11 @@ fn builtin_tag(value: Value) -> Option<&'static str> {
             Kind::Arguments | Kind::MappedArguments => "[object Arguments]",
             Kind::Error => "[object Error]",
             _ if object.is_callable() => "[object Function]",
-            _ if is_date(object) => "[object Date]",
-            _ if is_regexp(object) => "[object RegExp]",
+            _ if object.downcast::<Date>().is_some() => "[object Date]",
+            _ if object.downcast::<RegExp>().is_some() => "[object RegExp]",
             _ => return None,
         },
     })
-}
-
-pub(crate) fn is_date(object: Object) -> bool {
-    object.erase().class().is_some_and(|class| class.name == "Date")
-}
-
-pub(crate) fn is_regexp(object: Object) -> bool {
-    object.erase().class().is_some_and(|class| class.name == "RegExp")
 }
 
 /// <https://tc39.es/ecma262/#sec-set-object.prototype.__proto__>

@@ -1,0 +1,52 @@
+//! The command as a user runs it.
+
+use std::io::Write;
+use std::process::{Command, Stdio};
+
+/// The status, and then standard output followed by standard error.
+fn run(arguments: &[&str], input: &[u8]) -> (i32, String) {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_carnot"));
+    let mut child =
+        command.args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    child.stdin.take().unwrap().write_all(input).unwrap();
+    let output = child.wait_with_output().unwrap();
+    (output.status.code().unwrap(), String::from_utf8([output.stdout, output.stderr].concat()).unwrap())
+}
+
+#[track_caller]
+fn check(arguments: &[&str], status: i32, fragment: &str) {
+    let outcome = run(arguments, b"");
+    assert!(outcome.0 == status && outcome.1.contains(fragment), "{outcome:?}");
+}
+
+#[test]
+fn runs_code() {
+    check(&["-p", "[1 + 1]"], 0, "[ 2 ]\n");
+    check(&["-e", "console.log('%s: %d%%', 'a', '5', {})"], 0, "a: 5% {}\n");
+    check(&["--module", "-e", "console.log(await 1)"], 0, "1\n");
+    assert_eq!(run(&["--check", "-e", "console.log(1)"], b""), (0, String::new()));
+}
+
+#[test]
+fn reports_failures() {
+    check(&["-e", "let a;\nlet a"], 1, "[eval]:2:5\nlet a\n    ^\n\nSyntaxError: ");
+    check(&["-e", "console.log(1); null.a"], 1, "1\n[eval]:1:22\n");
+    check(&["-e", "throw new (class Odd { a = 1 })"], 1, "\nOdd { a: 1 }");
+    check(&["-e", "Promise.reject(new RangeError('lost'))"], 1, "\nRangeError: lost");
+    check(&["--module", "-e", "await new Promise(() => {})"], 1, "never settled");
+    check(&["--max-heap", "20", "-e", "for (var list; ; ) list = { list }"], 1, "out of memory");
+    check(&["absent.js"], 1, "cannot read absent.js");
+}
+
+#[test]
+fn refuses_wrong_usage() {
+    check(&["--unknown"], 2, "'--unknown'");
+    check(&["--max-tier", "highest", "-e", ""], 2, "expected interpreter");
+}
+
+#[test]
+fn reads_files_as_editors_save_them() {
+    let clean = run(&["-"], b"\nconsole.log(`a\nb`);\nnull.a\n");
+    assert_eq!(run(&["-"], b"\xEF\xBB\xBF#!/usr/bin/env carnot\r\nconsole.log(`a\r\nb`);\r\nnull.a\r\n"), clean);
+    assert_eq!(run(&["-"], b"console.log('\xE9')"), (0, "\u{FFFD}\n".to_owned()));
+}
