@@ -12,6 +12,9 @@ use crate::execute;
 
 const COMMIT: &str = "be13516fb6441b950ba8a3df97eb34062c186972";
 
+/// Some tests of tail calls pass without them, when their frames happen to fit the stack.
+const MISSING: [&str; 2] = ["Temporal", "tail-call-optimization"];
+
 pub struct Suite {
     pub root: PathBuf,
     /// The features that are not yet part of the standard.
@@ -44,10 +47,13 @@ impl Suite {
         Ok(files.into_iter().filter(|file| is_test(&file.to_string_lossy())).collect())
     }
 
-    /// Temporal, proposals and hosts that cannot block are left out.
+    /// Left out are proposals, hosts that cannot block, and the features that the engine lacks as a whole.
     pub fn covers(&self, case: &Case) -> bool {
         !case.has_flag("CanBlockIsFalse")
-            && !case.features.iter().any(|feature| feature == "Temporal" || self.proposals.contains(feature))
+            && !case
+                .features
+                .iter()
+                .any(|feature| MISSING.contains(&feature.as_str()) || self.proposals.contains(feature))
     }
 }
 

@@ -136,6 +136,10 @@ pub(super) fn replace(vm: &mut Vm, regexp: Object, subject: JsString, replacemen
     let (text, mut output, mut copied) = (subject.units(vm), StringBuilder::new(), 0);
     for result in (0..results.len()).filter_map(|index| results.get_dense(index)?.as_object()) {
         let found = Reported::read(vm, result, subject)?;
+        // A text without `$` never looks at the groups, but they are converted all the same.
+        if let (Replacement::Literal(_), Some(groups)) = (replacement, found.named.defined()) {
+            groups.to_object(vm)?;
+        }
         let (is_in_order, mut discarded) = (found.range.start >= copied, StringBuilder::new());
         if is_in_order {
             output.push_units(text.slice(std::mem::replace(&mut copied, found.range.end)..found.range.start));

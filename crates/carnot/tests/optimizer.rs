@@ -1,0 +1,91 @@
+//! What is compiled when, and what the optimizer makes of small functions.
+
+#![cfg(all(feature = "jit", target_arch = "x86_64", target_os = "linux"))]
+
+use std::sync::{Arc, Mutex};
+
+use carnot::{Diagnostics, Engine, Source};
+
+/// The completion value, and what the compilers reported.
+fn run(script: &str, diagnostics: Diagnostics) -> (String, String) {
+    let report = Arc::new(Mutex::new(String::new()));
+    let shared = report.clone();
+    let sink = Arc::new(move |text: std::fmt::Arguments| *shared.lock().unwrap() += &text.to_string());
+    let builder =
+        Engine::builder().allow_natives_syntax(true).diagnostics(Diagnostics { sink: Some(sink), ..diagnostics });
+    let value = builder.build().unwrap().evaluate(&Source::new("test.js", script)).unwrap();
+    (value, report.lock().unwrap().clone())
+}
+
+/// The final graph of the function `f`, after `call` has warmed it up.
+fn graph(function: &str, call: &str) -> String {
+    let script = format!("{function}; for (var n = 0; n < 100; n++) {call}; %OptimizeFunctionOnNextCall(f)");
+    let report = run(&script, Diagnostics { print_ir: true, filter: Some("f".into()), ..Diagnostics::default() }).1;
+    report.rsplit("---\n").next().unwrap().to_owned()
+}
+
+#[test]
+fn loop_variables_stay_unboxed() {
+    insta::assert_snapshot!(graph(
+        "function f(n) { let sum = 0.5; for (let i = 0; i < n; i++) sum += i; return sum }",
+        "f(3)"
+    ));
+}
+
+#[test]
+fn a_shape_is_checked_once() {
+    insta::assert_snapshot!(graph("function f(point) { return point.x * point.x + point.y }", "f({ x: 1, y: 2 })"));
+}
+
+#[test]
+fn an_object_that_does_not_escape_is_not_allocated() {
+    insta::assert_snapshot!(graph(
+        "class P { constructor(x) { this.x = x } } function f(x) { return new P(x).x + 1 }",
+        "f(1)"
+    ));
+}
+
+#[test]
+fn array_methods_are_inlined_with_their_callbacks() {
+    let graph = graph("function f(list) { return list.reduce((sum, x) => sum + x, 0) }", "f([1, 2, 3])");
+    assert!(graph.contains("CheckedAdd") && !graph.contains("Call"), "{graph}");
+}
+
+#[test]
+fn a_failed_guess_deoptimizes() {
+    let script = "function f(x) { return x + 1 }
+        f(1); %OptimizeFunctionOnNextCall(f);
+        [%GetOptimizationStatus(f) & 8, f('a'), %GetOptimizationStatus(f) & 8]";
+    let (value, report) = run(script, Diagnostics { trace_opt: true, trace_deopt: true, ..Diagnostics::default() });
+    assert_eq!(value, "[ 8, 'a1', 0 ]");
+    assert!(report.starts_with("[f optimized]\n[f deoptimized: a guess failed in AddInt at test.js:1:"), "{report}");
+}
+
+#[test]
+fn an_object_that_only_an_exit_needs_sees_unboxed_values() {
+    let script = "function f(n, last) { let i = 0; while (i < n) i++; const box = { i }; return last + 1 + box.i }
+        for (let n = 0; n < 9; n++) f(n, 1);
+        %OptimizeFunctionOnNextCall(f); f(3, 'a')";
+    assert_eq!(run(script, Diagnostics::default()).0, "a13");
+}
+
+#[test]
+fn natives_describe_objects() {
+    let script = "const flags = []; for (let bit = 0; bit < 27; bit++) flags[1 << bit] = bit;
+        [%HaveSameMap({ a: 1 }, { a: 2 }), %HaveSameMap({ a: 1 }, { b: 1 }), %HasSmiElements([1]), %HasDoubleElements([0.5]),
+         %HasHoleyElements([1, , 2]), %HasDictionaryElements(flags)].join()";
+    assert_eq!(run(script, Diagnostics::default()).0, "true,false,true,true,true,true");
+}
+
+#[test]
+fn an_uncalled_function_gets_no_bytecode() {
+    let names = Arc::new(Mutex::new(Vec::new()));
+    let shared = names.clone();
+    let builder = Engine::builder().on_bytecode(move |name, _| shared.lock().unwrap().push(name.to_owned()));
+    builder
+        .build()
+        .unwrap()
+        .run_script(&Source::new("test.js", "function idle() {} function busy() {} busy()"))
+        .unwrap();
+    assert_eq!(names.lock().unwrap()[1..], ["busy"]);
+}
