@@ -31,7 +31,8 @@ fn main() -> Result<()> {
 fn compare_tiers(mut parser: lexopt::Parser) -> Result<()> {
     let count: u64 = parser.value().context(HELP)?.parse()?;
     let first: u64 = parser.value().map_or(Ok(0), |seed| seed.parse())?;
-    let mut command = cargo(&["test", "--package", "carnot", "--test", "generated"]);
+    let mut command = cargo(&["test", "--package", "carnot-cli", "--test", "generated"]);
+    command.env("CARNOT_ENGINE", build_engine()?);
     execute(command.env("CARNOT_PROGRAM_COUNT", count.to_string()).env("CARNOT_FIRST_SEED", first.to_string()))
 }
 

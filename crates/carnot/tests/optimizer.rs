@@ -5,6 +5,7 @@
 use std::sync::{Arc, Mutex};
 
 use carnot::{Diagnostics, Engine, Source};
+use expect_test::expect;
 
 /// The completion value, and what the compilers reported.
 fn run(script: &str, diagnostics: Diagnostics) -> (String, String) {
@@ -26,23 +27,71 @@ fn graph(function: &str, call: &str) -> String {
 
 #[test]
 fn loop_variables_stay_unboxed() {
-    insta::assert_snapshot!(graph(
-        "function f(n) { let sum = 0.5; for (let i = 0; i < n; i++) sum += i; return sum }",
-        "f(3)"
-    ));
+    expect![[r#"
+        b0:
+          v0 = Parameter(6)
+          v1 = Parameter(2)
+          v2 = CheckInt32(v1)
+          Branch Greater(v2, 0) b1 b2
+        b1:
+          v3 = 0.5
+          v4 = 1
+          Jump b3
+        b2:
+          v5 = 0.5
+          Jump b6
+        b3: loop
+          v6 = PhiFloat64(v3, v9)
+          v7 = PhiInt32(v4, v10)
+          Branch Less(v7, v2) b5 b4
+        b4:
+          Jump b6
+        b5:
+          v8 = IntToFloat(v7)
+          v9 = AddFloat64(v6, v8)
+          v10 = CheckedAdd(v7, 1)
+          Poll
+          Jump b3
+        b6:
+          v11 = PhiFloat64(v5, v6)
+          v12 = Box(v11)
+          Return(v12)
+    "#]]
+    .assert_eq(&graph("function f(n) { let sum = 0.5; for (let i = 0; i < n; i++) sum += i; return sum }", "f(3)"));
 }
 
 #[test]
 fn a_shape_is_checked_once() {
-    insta::assert_snapshot!(graph("function f(point) { return point.x * point.x + point.y }", "f({ x: 1, y: 2 })"));
+    expect![[r#"
+        b0:
+          v0 = Parameter(6)
+          v1 = Parameter(2)
+          Guard Is<cell>(v1)
+          Guard Equal[I32 +0](v1, 24)
+          v2 = Load[Word +16](v1)
+          v3 = CheckInt32(v2)
+          v4 = CheckedMultiply(v3, v3)
+          v5 = Load[Word +24](v1)
+          v6 = CheckInt32(v5)
+          v7 = CheckedAdd(v4, v6)
+          v8 = Box(v7)
+          Return(v8)
+    "#]]
+    .assert_eq(&graph("function f(point) { return point.x * point.x + point.y }", "f({ x: 1, y: 2 })"));
 }
 
 #[test]
 fn an_object_that_does_not_escape_is_not_allocated() {
-    insta::assert_snapshot!(graph(
-        "class P { constructor(x) { this.x = x } } function f(x) { return new P(x).x + 1 }",
-        "f(1)"
-    ));
+    expect![[r#"
+        b0:
+          v0 = Parameter(6)
+          v1 = Parameter(2)
+          v2 = CheckInt32(v1)
+          v3 = CheckedAdd(v2, 1)
+          v4 = Box(v3)
+          Return(v4)
+    "#]]
+    .assert_eq(&graph("class P { constructor(x) { this.x = x } } function f(x) { return new P(x).x + 1 }", "f(1)"));
 }
 
 #[test]
