@@ -50,9 +50,10 @@ fn cargo(arguments: &[&str]) -> Command {
     command
 }
 
+/// The build that users run: only with full inlining do some faults, the Rust compiler's included, show.
 fn build_engine() -> Result<PathBuf> {
-    execute(&mut cargo(&["build", "--profile", "quick", "--package", "carnot-cli"]))?;
-    Ok(target_folder().join("quick/carnot"))
+    execute(&mut cargo(&["build", "--release", "--package", "carnot-cli"]))?;
+    Ok(target_folder().join("release/carnot"))
 }
 
 fn execute(command: &mut Command) -> Result<()> {

@@ -31,9 +31,7 @@ mod symbol;
 mod text;
 mod weak_ref;
 
-pub use host::{
-    Stream, expose_gc, expose_natives, expose_test262, flush_output, format_values, print_line, report_exception,
-};
+pub use host::{Stream, expose_gc, expose_natives, expose_test262, format_values, print_line, report_exception};
 pub use library::{LIBRARY, run_until_idle};
 pub use module::{ModuleLoader, check_module, run_module, set_module_loader};
 pub use promise::promise_outcome;

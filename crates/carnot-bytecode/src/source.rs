@@ -2,6 +2,8 @@
 
 use std::sync::{Arc, OnceLock};
 
+const CHUNK: usize = 1024;
+
 /// The text of a script, module or eval.
 #[derive(Debug)]
 pub struct Source {
@@ -10,19 +12,34 @@ pub struct Source {
     /// WTF-8.
     pub text: Box<[u8]>,
     line_starts: OnceLock<Box<[u32]>>,
+    /// The code units before each chunk, so that a column in a minified file is found quickly.
+    chunk_starts: OnceLock<Box<[u32]>>,
 }
 
 impl Source {
     pub fn new(name: String, text: Vec<u8>) -> Arc<Self> {
-        Arc::new(Self { name, text: text.into(), line_starts: OnceLock::new() })
+        Arc::new(Self { name, text: text.into(), line_starts: OnceLock::new(), chunk_starts: OnceLock::new() })
     }
 
     /// Both count from one, and the column counts UTF-16 code units.
     pub fn line_and_column(&self, position: u32) -> (u32, u32) {
         let line = self.line_index(position);
-        let before = &self.text[self.line_starts()[line] as usize..self.text.len().min(position as usize)];
-        let units = |&byte: &u8| u32::from(!(0x80..0xC0).contains(&byte)) + u32::from(byte >= 0xF0);
-        (line as u32 + 1, before.iter().map(units).sum::<u32>() + 1)
+        let (start, end) = (self.line_starts()[line] as usize, self.text.len().min(position as usize));
+        let column = if end - start <= CHUNK {
+            count_units(&self.text[start..end])
+        } else {
+            self.units_before(end) - self.units_before(start)
+        };
+        (line as u32 + 1, column + 1)
+    }
+
+    fn units_before(&self, offset: usize) -> u32 {
+        let ends = self.text.chunks(CHUNK).scan(0, |sum, chunk| {
+            *sum += count_units(chunk);
+            Some(*sum)
+        });
+        let starts = self.chunk_starts.get_or_init(|| std::iter::once(0).chain(ends).collect());
+        starts[offset / CHUNK] + count_units(&self.text[offset - offset % CHUNK..offset])
     }
 
     /// The line that holds `position`, without its terminator.
@@ -39,6 +56,10 @@ impl Source {
         let ends = || terminators(&self.text).map(|terminator| terminator.end as u32);
         self.line_starts.get_or_init(|| std::iter::once(0).chain(ends()).collect())
     }
+}
+
+fn count_units(text: &[u8]) -> u32 {
+    text.iter().map(|&byte| u32::from(!(0x80..0xC0).contains(&byte)) + u32::from(byte >= 0xF0)).sum()
 }
 
 fn terminators(text: &[u8]) -> impl Iterator<Item = std::ops::Range<usize>> {

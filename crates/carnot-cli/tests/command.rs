@@ -50,3 +50,23 @@ fn reads_files_as_editors_save_them() {
     assert_eq!(run(&["-"], b"\xEF\xBB\xBF#!/usr/bin/env carnot\r\nconsole.log(`a\r\nb`);\r\nnull.a\r\n"), clean);
     assert_eq!(run(&["-"], b"console.log('\xE9')"), (0, "\u{FFFD}\n".to_owned()));
 }
+
+#[test]
+fn the_heap_limit_counts_array_growth_and_source_text() {
+    check(&["--max-heap", "20", "-e", "const a = []; for (;;) try { a.push({}) } catch {}"], 1, "memory");
+    check(
+        &["--max-heap", "20", "-e", "const a = []; for (let i = 0; i < 2e3; i++) a.push(Function('//'.repeat(2e4)))"],
+        1,
+        "memory",
+    );
+}
+
+#[test]
+fn output_is_not_held_back() {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_carnot"));
+    let mut child = command.args(["-e", "console.log('hi'); for (;;);"]).stdout(Stdio::piped()).spawn().unwrap();
+    let mut line = [0; 3];
+    std::io::Read::read_exact(&mut child.stdout.take().unwrap(), &mut line).unwrap();
+    child.kill().and_then(|()| child.wait()).unwrap();
+    assert_eq!(&line, b"hi\n");
+}

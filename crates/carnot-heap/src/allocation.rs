@@ -2,6 +2,7 @@
 //!
 //! That is also the sweep. A run is zeroed when an allocator reaches it, and not before.
 
+use std::collections::VecDeque;
 use std::io;
 use std::ops::Range;
 use std::ptr::NonNull;
@@ -31,6 +32,7 @@ pub struct Heap {
     pub(crate) remembered_cells: Vec<CellPointer>,
     pub(crate) remembered_slots: Vec<usize>,
     pub(crate) work_list: Vec<CellPointer>,
+    pub(crate) prefetched: VecDeque<CellPointer>,
     pub(crate) young_finalizers: Vec<Finalizer>,
     pub(crate) old_finalizers: Vec<Finalizer>,
     pub(crate) policy: Policy,
@@ -49,6 +51,7 @@ impl Heap {
             remembered_cells: Vec::new(),
             remembered_slots: Vec::new(),
             work_list: Vec::new(),
+            prefetched: VecDeque::new(),
             young_finalizers: Vec::new(),
             old_finalizers: Vec::new(),
             policy: Policy::new(limit, stress),

@@ -7,6 +7,8 @@ use crate::size_class::SizeClass;
 
 /// A store into a larger cell remembers the one slot, so that a minor collection does not read it all.
 const LARGEST_RETRACED: usize = 2048;
+/// How many cells are traced while the next one arrives in the cache.
+const PREFETCH_DISTANCE: usize = 8;
 /// Every word of this is a pointer that faults, and every header has a kind that does not exist.
 const POISON: u64 = 0x0000_00FF_DEAD_DEA0;
 
@@ -110,7 +112,7 @@ impl Heap {
             && *word & bit == 0
         {
             *word |= bit;
-            prefetch(cell_at(address));
+
             self.work_list.push(cell_at(address));
         }
     }
@@ -118,7 +120,13 @@ impl Heap {
     /// A marked cell that has yet to be traced.
     #[inline(always)]
     pub fn next_marked(&mut self) -> Option<CellPointer> {
-        let cell = self.work_list.pop()?;
+        while self.prefetched.len() < PREFETCH_DISTANCE
+            && let Some(cell) = self.work_list.pop()
+        {
+            prefetch(cell);
+            self.prefetched.push_back(cell);
+        }
+        let cell = self.prefetched.pop_front()?;
         // SAFETY: the caller of `mark` vouched for the cell.
         unsafe { cell.as_ref() }.age.set(Age::Old);
         Some(cell)

@@ -111,9 +111,7 @@ impl Verifier<'_> {
         {
             return self.inputs(value, for_exit);
         }
-        require(
-            self.defined_in[value.index()].is_some_and(|block| self.dominators.dominates(block)),
-            &format!("{op:?} is used where it is not defined"),
-        )
+        let is_defined = self.defined_in[value.index()].is_some_and(|block| self.dominators.dominates(block));
+        if is_defined { Ok(()) } else { Err(format!("{op:?} is used where it is not defined")) }
     }
 }

@@ -44,9 +44,14 @@ impl Compiler for Jit {
         }
     }
 
-    unsafe fn walk(&self, _: &Vm, exit: Exit, visit: &mut dyn FnMut(StackFrame) -> ControlFlow<()>) -> ControlFlow<()> {
+    unsafe fn walk(
+        &self,
+        vm: &Vm,
+        exit: Exit,
+        visit: &mut dyn FnMut(StackFrame) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
         // SAFETY: upheld by the caller.
-        unsafe { native_frames::walk(exit).try_for_each(|frame| frame.describe(visit)) }
+        unsafe { native_frames::walk(exit).try_for_each(|frame| frame.describe(vm, visit)) }
     }
 
     fn steer(&self, vm: &mut Vm, record: Gc<Record>, steering: Steering) {

@@ -55,9 +55,10 @@ impl NativeFrame {
         if self.0.return_address == redirection() { self.word(ORIGINAL_RETURN) } else { self.0.return_address }
     }
 
-    pub fn describe(self, visit: &mut dyn FnMut(StackFrame) -> ControlFlow<()>) -> ControlFlow<()> {
+    pub fn describe(self, vm: &Vm, visit: &mut dyn FnMut(StackFrame) -> ControlFlow<()>) -> ControlFlow<()> {
         let Some(feedback) = self.owner().downcast::<Feedback>() else {
             return optimizer::describe_frames(
+                vm,
                 self,
                 self.owner().downcast().expect("a frame is baseline or optimized"),
                 visit,

@@ -69,6 +69,7 @@ impl Regex {
     /// # Panics
     ///
     /// If `subject` has `i32::MAX` units or more.
+    #[inline]
     pub fn find(
         &self,
         subject: Text,
@@ -87,7 +88,11 @@ impl Regex {
         scratch.release_excess();
         if found == Ok(true) {
             let len = captures.len().min(2 * self.group_count());
-            captures[..len].copy_from_slice(&scratch.registers[..len]);
+            // Most patterns have no groups, and a call would cost more than their two words.
+            match (&mut captures[..len], &scratch.registers[..len]) {
+                ([start, end], &[found_start, found_end]) => (*start, *end) = (found_start, found_end),
+                (captures, registers) => captures.copy_from_slice(registers),
+            }
         }
         found
     }

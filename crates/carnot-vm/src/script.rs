@@ -47,6 +47,9 @@ impl Vm {
 
     /// A closure of a function that no other function contains.
     pub fn instantiate(&mut self, unit: Gc<CodeUnit>, info: Arc<FunctionInfo>, scope: Value) -> Gc<Closure> {
+        if !unit.is_builtin() {
+            unit.charge(self, info.source.text.len());
+        }
         let record = Record::new(self, unit, info);
         Closure::new(self, record, scope)
     }

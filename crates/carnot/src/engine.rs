@@ -5,7 +5,7 @@ use carnot_vm::{JsResult, Termination, Throw, Vm};
 
 use crate::{Builder, Error, Source, Syntax, stack};
 
-/// A heap and one realm. What its console prints is flushed before each method returns.
+/// A heap and one realm.
 pub struct Engine {
     pub(crate) vm: Box<Vm>,
     pub(crate) stack_size: Option<usize>,
@@ -71,9 +71,7 @@ impl Engine {
 
     pub(crate) fn enter<T>(&mut self, action: impl FnOnce(&mut Vm) -> JsResult<T>) -> Result<T, Error> {
         let stack_size = self.stack_size.map_or_else(stack::remaining, Ok)?;
-        let result = self.vm.enter(stack_size, |vm| action(vm).map_err(|throw| explain(vm, throw)));
-        let flushed = builtins::flush_output(&mut self.vm);
-        result.and_then(|value| Ok(flushed.map(|()| value)?))
+        self.vm.enter(stack_size, |vm| action(vm).map_err(|throw| explain(vm, throw)))
     }
 }
 

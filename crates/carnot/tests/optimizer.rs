@@ -138,3 +138,11 @@ fn an_uncalled_function_gets_no_bytecode() {
         .unwrap();
     assert_eq!(names.lock().unwrap()[1..], ["busy"]);
 }
+
+#[test]
+fn a_stack_names_a_receiver_that_was_never_allocated() {
+    let script = "class Q { m() { return new Error().stack } } function f() { return new Q().m() }
+        for (let n = 0; n < 100; n++) f();
+        %OptimizeFunctionOnNextCall(f); f().split(' ').includes('Q.m')";
+    assert_eq!(run(script, Diagnostics::default()).0, "true");
+}

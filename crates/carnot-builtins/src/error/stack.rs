@@ -44,6 +44,12 @@ pub(super) fn capture(vm: &mut Vm, object: Object, mut hidden: Option<Gc<Closure
     });
     words.push(count.min(limit).into());
     let frames = List::<Value>::from_slice(vm, &words);
+    for (index, shape) in words.iter().enumerate().filter_map(|(index, word)| Some((index, word.downcast::<Shape>()?)))
+    {
+        // Optimized code never made this receiver; an empty object of its class names the frame just as well.
+        let stand_in = vm.new_object_with_prototype(shape.prototype.get());
+        frames.set(vm, index, stand_in.into());
+    }
     object.put(vm, WellKnown::Stack, frames, Attributes::WRITABLE);
 }
 

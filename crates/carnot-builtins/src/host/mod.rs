@@ -10,6 +10,6 @@ pub(crate) mod test262;
 
 pub use console::format_values;
 pub use natives::expose_natives;
-pub use output::{Stream, flush_output, print_line};
+pub use output::{Stream, print_line};
 pub use report::report_exception;
 pub use test262::{expose_gc, expose_test262};

@@ -1,6 +1,6 @@
-//! The standard streams. Output is buffered unless a person is watching, and errors keep their place in it.
+//! The standard streams. Each line is written at once, so that none is lost if the process is killed.
 
-use std::io::{self, BufWriter, IsTerminal, Stdout, Write};
+use std::io::{self, Write};
 
 use crate::prelude::*;
 
@@ -10,27 +10,12 @@ pub enum Stream {
     Error,
 }
 
-struct Output {
-    buffer: BufWriter<Stdout>,
-    is_terminal: bool,
-}
-
-impl Default for Output {
-    fn default() -> Self {
-        Output { buffer: BufWriter::new(io::stdout()), is_terminal: io::stdout().is_terminal() }
-    }
-}
-
 /// Throws if the stream is closed, so that a loop that prints into a broken pipe ends.
 pub fn print_line(vm: &mut Vm, stream: Stream, line: &str) -> JsResult<()> {
-    let Output { buffer, is_terminal } = vm.extension();
+    let line = [line, "\n"].concat();
     let written = match stream {
-        Stream::Output => writeln!(buffer, "{line}").and_then(|()| if *is_terminal { buffer.flush() } else { Ok(()) }),
-        Stream::Error => buffer.flush().and_then(|()| writeln!(io::stderr(), "{line}")),
+        Stream::Output => io::stdout().write_all(line.as_bytes()),
+        Stream::Error => io::stderr().write_all(line.as_bytes()),
     };
     written.map_err(|error| vm.raise(message::HOST_FAILED, error.to_string()))
-}
-
-pub fn flush_output(vm: &mut Vm) -> io::Result<()> {
-    vm.extension::<Output>().buffer.flush()
 }

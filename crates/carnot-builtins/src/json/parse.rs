@@ -61,9 +61,12 @@ impl<U: Unit> Parser<'_, U> {
 
     #[inline(always)]
     fn eat(&mut self, token: u8) -> bool {
-        let is_next = self.next_token() == token;
-        self.position += usize::from(is_next);
-        is_next
+        // Adding the comparison to the position would be miscompiled: https://github.com/rust-lang/rust/issues/158206
+        if self.next_token() != token {
+            return false;
+        }
+        self.position += 1;
+        true
     }
 
     fn document(mut self) -> JsResult<Value> {

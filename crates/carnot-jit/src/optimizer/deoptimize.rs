@@ -192,6 +192,7 @@ fn offset_after(instruction: &Instruction, offset: u32, result: Option<Value>) -
 
 /// Visits the functions that an optimized frame is running, from the innermost outwards.
 pub fn describe_frames(
+    vm: &Vm,
     frame: NativeFrame,
     code: Gc<Code>,
     visit: &mut dyn FnMut(StackFrame) -> ControlFlow<()>,
@@ -201,10 +202,18 @@ pub fn describe_frames(
     let reader = Reader { frame, registers: None, cells: None };
     // A check of the stack has no exit, and its function has done nothing yet.
     exit.into_iter()
-        .flat_map(|exit| output.exits.frames(exit).map(move |(state, values)| (state, &exit.values[values])))
-        .try_for_each(|(state, values)| {
+        .flat_map(|exit| output.exits.frames(exit).map(move |(state, values)| (exit, state, &exit.values[values])))
+        .try_for_each(|(exit, state, values)| {
             let function = reader.value(values[0]).and_then(Value::downcast);
-            let this = reader.value(values[1 + state.kept.value_count()]).unwrap_or(Value::UNDEFINED);
+            let this = values[1 + state.kept.value_count()];
+            let this = reader.value(this).or_else(|| virtual_shape(vm, exit, this)).unwrap_or(Value::UNDEFINED);
             visit(StackFrame { record: state.record(), function, offset: state.offset, this })
         })
+}
+
+/// The shape of an object that was never made.
+fn virtual_shape(vm: &Vm, exit: &Exit, object: Recipe) -> Option<Value> {
+    let Recipe::Cell(index) = object else { return None };
+    let &Recipe::Constant(header) = exit.cells[index as usize].1.first()? else { return None };
+    vm.shape_by_id(ShapeId(header as u32)).map(Value::from)
 }

@@ -14,7 +14,7 @@ pub struct StackFrame {
     pub function: Option<Gc<Closure>>,
     /// Of the instruction that is running.
     pub offset: u32,
-    /// `undefined` where it is not known.
+    /// Its [`crate::Shape`] if optimized code never made the object, and `undefined` where it is not known.
     pub this: Value,
 }
 

@@ -22,6 +22,8 @@ pub struct CodeUnit {
     pub bindings: Field<Option<Gc<Table>>>,
     /// The library's record of the module.
     pub module: Field<Option<Value>>,
+    /// Counts the source text, which lies outside the heap, against its limit.
+    weight: Field<Option<Gc<Boxed<()>>>>,
 }
 
 cell_type!(CodeUnit, Kind::Unit);
@@ -37,6 +39,7 @@ impl CodeUnit {
             globals,
             bindings: Field::new(bindings),
             module: Field::new(module),
+            weight: Field::default(),
         })
     }
 
@@ -45,6 +48,11 @@ impl CodeUnit {
         unit.globals.set(vm, private);
         unit.set_flag(BUILTIN);
         unit
+    }
+
+    pub(crate) fn charge(&self, vm: &mut Vm, source_bytes: usize) {
+        let weight = Boxed::new(vm, (), source_bytes);
+        self.weight.set(vm, Some(weight));
     }
 
     pub fn is_builtin(&self) -> bool {

@@ -286,7 +286,11 @@ impl Gc<Array> {
         }
         let used = self.dense().len();
         let capacity = len.max(if used < 1024 { used * 2 + 8 } else { used + used / 2 }).min(Array::MOST_DENSE);
-        vm.ensure_room((before + capacity) * 8)?;
+        if vm.ensure_room((before + capacity) * 8).is_err() {
+            // The program has filled the heap bit by bit, and has not asked for too much at once.
+            vm.request_termination(crate::Termination::OutOfMemory);
+            return vm.handle_interrupt();
+        }
         self.reallocate(vm, before, capacity);
         Ok(())
     }

@@ -17,7 +17,7 @@ const POLL_INTERVAL: Duration = Duration::from_millis(50);
 pub(super) fn wait(vm: &mut Vm, _: Value, args: Args) -> JsResult<Value> {
     let (request, (sender, inbox)) = (Request::read(vm, args)?, channel());
     let Some(waiter) = request.join(vm, sender) else { return Ok(vm.string("not-equal").into()) };
-    prepare_to_sleep(vm)?;
+    vm.poll_interrupt()?;
     let deadline = request.deadline();
     while !has_passed(deadline) && inbox.recv_timeout(nap_before(deadline)).is_err() {
         vm.poll_interrupt()?;
@@ -63,7 +63,7 @@ pub(super) fn notify(vm: &mut Vm, _: Value, args: Args) -> JsResult<Value> {
 /// Sleeps until a promise from `waitAsync` settles. Gives `false` if none ever can.
 pub(crate) fn settle_next_waiter(vm: &mut Vm) -> JsResult<bool> {
     while !vm.extension::<AsyncWaits>().waits.is_empty() {
-        prepare_to_sleep(vm)?;
+        vm.poll_interrupt()?;
         let waits = vm.extension::<AsyncWaits>();
         // Asked first, because another engine may notify and then end.
         let can_end_later = !waits.deadlines.is_empty() || waits.waits.values().any(|wait| wait.waiter.has_company());
@@ -97,12 +97,6 @@ fn watch_between_jobs(vm: &mut Vm) {
     if !waits.waits.is_empty() && !std::mem::replace(&mut waits.is_watched, true) {
         vm.enqueue_job(watch, [Value::UNDEFINED; 3]);
     }
-}
-
-/// What the script has printed must not sit in a buffer meanwhile.
-fn prepare_to_sleep(vm: &mut Vm) -> JsResult<()> {
-    crate::flush_output(vm).map_err(|error| vm.raise(message::HOST_FAILED, error.to_string()))?;
-    vm.poll_interrupt()
 }
 
 fn waitable_array(vm: &mut Vm, value: Value) -> JsResult<Gc<TypedArray>> {

@@ -118,6 +118,8 @@ impl Simplifier<'_> {
                     .cells
                     .insert(node, Cell { block: self.block, born: self.memory.clock, has_escaped: false })
             }
+            // A stored condition is not handed on, lest conditions nest without bound.
+            Op::Store(..) if self.graph.condition_in(self.graph.inputs(node)[0]).is_some() => {}
             Op::Store(place, _) if matches!(place.format, Format::Word | Format::I32 | Format::F64) => {
                 let (value, address) =
                     (self.graph.inputs(node)[0], &self.graph.inputs(node)[1..][..1 + usize::from(place.indexed)]);

@@ -284,7 +284,15 @@ impl Builder<'_> {
         if flags == seen::OBJECT && self.may_guess() && !(self.type_of(left) & self.type_of(right)).is(Type::UNIQUE) {
             self.guard_type(right, Type::OBJECT)?;
         }
-        Ok(self.test(Predicate::StrictlyEqual, &[left, right]))
+        let are_equal = self.test(Predicate::StrictlyEqual, &[left, right]);
+        let is_stored = |operand| self.graph.unboxed(operand).is_none();
+        let is_plain = [(left, right), (right, left)]
+            .iter()
+            .any(|&(first, second)| self.graph.is_constant(first) && is_stored(second));
+        // A floating condition is worked out at each use, so conditions of conditions would multiply.
+        let is_nested = [left, right].iter().any(|&operand| self.type_of(operand).is(Type::BOOLEAN));
+
+        Ok(if is_nested && !is_plain { self.emit(Op::Pin, Repr::Bool, &[are_equal]) } else { are_equal })
     }
 
     /// The int32 of a value that feedback says is an index.

@@ -242,6 +242,8 @@ impl Builder<'_> {
         let shape = constructor.instance_shape.get()?;
         shape.settle_capacity();
         self.watch_cell(constructor);
-        Some(self.allocate_object(shape, &[]))
+        let this = self.allocate_object(shape, &[]);
+        self.last_this = Some((this, shape));
+        Some(this)
     }
 }

@@ -407,7 +407,9 @@ impl Builder<'_> {
             self.guard_kind(object, Kind::Array)?;
             return self.load_dense(object, index, false).map(|_| self.constant(Value::TRUE));
         }
-        let plan = if seen == keyed::NAME { self.plan_for_key(object, key, site, Access::Load)? } else { None };
+        // A plan for a constant has its properties, even if it is a primitive.
+        let has_plan = seen == keyed::NAME && self.type_of(object).maybe(Type::OBJECT);
+        let plan = if has_plan { self.plan_for_key(object, key, site, Access::Load)? } else { None };
         let Some(plan) = plan else { return generic(self) };
         let answer = |this: &mut Self, handler: carnot_vm::cache::Handler| {
             handler.cell().into_iter().for_each(|cell| this.watch_cell(cell));

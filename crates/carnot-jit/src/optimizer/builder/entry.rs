@@ -38,6 +38,7 @@ impl<'a> Builder<'a> {
             eager_exit: None,
             watched,
             inlined: 0,
+            last_this: None,
             is_thorough,
         };
         let entry = builder.graph.add_block();

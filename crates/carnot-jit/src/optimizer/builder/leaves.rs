@@ -60,11 +60,12 @@ impl Builder<'_> {
             {
                 self.collection(leaf, this, argument(0), argument(1))
             }
-            Leaf::DataViewGet(element_type) if self.handles_view(element_type, argument(1)) => self
+            Leaf::DataViewGet(element_type) if let Some(swaps) = self.view_order(element_type, argument(1)) => self
                 .view_address(element_type, this, argument(0))
-                .map(|address| self.load_number(element_type, &[address])),
-            Leaf::DataViewSet(element_type) if self.handles_view(element_type, argument(2)) => {
+                .map(|address| self.load_from_view(element_type, address, swaps)),
+            Leaf::DataViewSet(element_type) if let Some(swaps) = self.view_order(element_type, argument(2)) => {
                 let number = self.encode_number(element_type, argument(1));
+                let number = if swaps { self.swap_bytes(element_type, number) } else { number };
                 self.view_address(element_type, this, argument(0))
                     .map(|address| self.store_number(element_type, &[address], number))
                     .map(|()| undefined)
@@ -173,11 +174,39 @@ impl Builder<'_> {
         })
     }
 
-    /// Whether an access is in this machine's byte order.
-    fn handles_view(&self, element_type: ElementType, little_endian: NodeId) -> bool {
-        let is_native_order = element_type.size() == 1
-            || self.value_of(little_endian).is_some_and(|flag| flag.to_boolean() == cfg!(target_endian = "little"));
-        self.may_guess() && Masm::is_simple_element(element_type) && is_native_order
+    /// Whether an access must swap its bytes, if it can be done in line.
+    fn view_order(&self, element_type: ElementType, little_endian: NodeId) -> Option<bool> {
+        let swaps =
+            element_type.size() > 1 && self.value_of(little_endian)?.to_boolean() != cfg!(target_endian = "little");
+        (self.may_guess() && Masm::is_simple_element(element_type) && !(swaps && element_type.is_float()))
+            .then_some(swaps)
+    }
+
+    fn load_from_view(&mut self, element_type: ElementType, address: NodeId, swaps: bool) -> NodeId {
+        if !swaps {
+            return self.load_number(element_type, &[address]);
+        }
+        let place = Place::new(0, super::elements::format_of(element_type), Alias::BUFFER_DATA);
+        let stored = self.load(place, Repr::Int32, &[address]);
+        let mut number = self.swap_bytes(element_type, stored);
+        if element_type == ElementType::Uint32 {
+            number = self.emit(Op::ZeroExtend, Repr::Int64, &[number]);
+        }
+        self.boxed(number)
+    }
+
+    /// Reverses the low bytes of an int32, and extends the result as the type requires.
+    fn swap_bytes(&mut self, element_type: ElementType, number: NodeId) -> NodeId {
+        let (size, mut swapped) = (element_type.size() as i32, self.graph.int32(0));
+        for index in 0..size {
+            let shifted = self.int_with(IntOperator::ShiftRight, number, 8 * index);
+            let byte = self.int_with(IntOperator::And, shifted, 0xFF);
+            let placed = self.int_with(IntOperator::ShiftLeft, byte, 24 - 8 * index);
+            swapped = self.int(IntOperator::Or, swapped, placed);
+        }
+        let shift =
+            if element_type == ElementType::Uint16 { IntOperator::ShiftRightUnsigned } else { IntOperator::ShiftRight };
+        self.int_with(shift, swapped, 32 - 8 * size)
     }
 
     fn view_address(&mut self, element_type: ElementType, view: NodeId, position: NodeId) -> Build {

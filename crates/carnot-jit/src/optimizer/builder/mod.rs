@@ -28,7 +28,7 @@ use std::sync::Arc;
 use carnot_bytecode::{FlagSite, FunctionCode, Instruction, Read, Write};
 use carnot_ir::{BlockId, Graph, NodeId};
 use carnot_vm::cache::Feedback;
-use carnot_vm::{Code, Gc, List, Subject, Vm};
+use carnot_vm::{Code, Gc, List, Shape, Subject, Vm};
 use control::{BackEdge, Edge, Join};
 pub use dispatch::test_for;
 pub use exits::{FrameState, Kept, Resume};
@@ -83,6 +83,8 @@ pub struct Builder<'a> {
     /// The exit for the guards of the current instruction.
     eager_exit: Option<(carnot_ir::ExitId, Vec<NodeId>)>,
     watched: foldhash::HashSet<Subject>,
+    /// The latest `this` that was allocated for an inlined constructor.
+    last_this: Option<(NodeId, Gc<Shape>)>,
     /// Bytes of bytecode.
     inlined: u32,
     /// Whether paths that never ran are compiled too, because leaving at them has cost several compilations.

@@ -65,12 +65,24 @@ impl Builder<'_> {
         if cache.handler.get().kind == HandlerKind::Unused {
             self.skip_unused()?;
         }
-        let constant =
-            self.value_of(object).filter(|_| access == Access::Load).map(|value| self.vm.load_handler_of(value, key));
+        let constant = self
+            .value_of(object)
+            .or_else(|| self.stand_in(object))
+            .filter(|_| access == Access::Load)
+            .map(|value| self.vm.load_handler_of(value, key));
         let mut handlers: Vec<_> = constant.map_or_else(|| cache.handlers().collect(), |handler| vec![handler]);
         let met = handlers.len();
         handlers.retain(|handler| is_inlinable(handler, access));
         Ok(Plan { key, is_complete: met > 0 && handlers.len() == met && self.trusts_feedback(), handlers })
+    }
+
+    /// An object like the `this` that was made just now. Constructors that share their code meet many shapes,
+    /// but this one is known.
+    fn stand_in(&mut self, object: NodeId) -> Option<Value> {
+        let (_, shape) = self.last_this.filter(|&(node, _)| node == object && self.may_guess())?;
+        let mut since =
+            self.graph[self.block?].nodes.iter().rev().take_while(|&&node| self.graph[node].op.effects().writes == 0);
+        since.any(|&node| node == object).then(|| self.vm.new_object_from(shape, &[]).into())
     }
 
     pub(super) fn guard_shape(&mut self, object: NodeId, shape: ShapeId) -> Build<()> {

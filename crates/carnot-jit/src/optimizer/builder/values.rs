@@ -153,6 +153,7 @@ impl Builder<'_> {
     pub(super) fn not(&mut self, condition: NodeId) -> NodeId {
         match self.graph.as_integer(condition) {
             Some(truth) => self.graph.boolean(truth == 0),
+            None if self.graph[condition].op == Op::Not => self.graph.inputs(condition)[0],
             None => self.graph.float(Op::Not, Repr::Bool, &[condition]),
         }
     }
