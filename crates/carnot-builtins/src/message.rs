@@ -65,7 +65,8 @@ carnot_vm::messages! {
     REQUIRES_THIS: Type = "% requires that 'this' be a %";
     RESOLVERS_NOT_CALLABLE: Type = "Promise resolve or reject function is not callable";
     RESOLVER_NOT_FUNCTION: Type = "Promise resolver % is not a function";
-    RESTRICTED_PROPERTY: Type = "'caller', 'callee', and 'arguments' properties may not be accessed on strict mode functions or the arguments objects for calls to them";
+    RESTRICTED_PROPERTY: Type =
+        "'caller', 'callee', and 'arguments' properties may not be accessed on strict mode functions or the arguments objects for calls to them";
     SIZE_IS_NAN: Type = "The .size property must not be %";
     SIZE_IS_NEGATIVE: Range = "'%' is an invalid size";
     SPECIES_ARRAY_TOO_SHORT: Type = "Derived TypedArray constructor created an array which was too small";
@@ -75,7 +76,8 @@ carnot_vm::messages! {
     TARGET_IS_HELD: Type = "FinalizationRegistry.prototype.register: target and holdings must not be same";
     TOO_LONG_FOR_COMPARATOR: Type = "Custom comparefn not supported for huge TypedArrays";
     TRAP_CHANGED_FIXED_PROTOTYPE: Type = "'%' on proxy: proxy target is non-extensible but the trap did not keep its actual prototype";
-    TRAP_CHANGED_FIXED_VALUE: Type = "'%' on proxy: property '%' is read-only and non-configurable on the proxy target but the trap did not keep its actual value";
+    TRAP_CHANGED_FIXED_VALUE: Type =
+        "'%' on proxy: property '%' is read-only and non-configurable on the proxy target but the trap did not keep its actual value";
     TRAP_DUPLICATE_KEY: Type = "'%' on proxy: trap returned duplicate entries: '%'";
     TRAP_EXTENSIBILITY: Type = "'%' on proxy: trap result does not reflect extensibility of proxy target (which is '%')";
     TRAP_EXTRA_KEYS: Type = "'%' on proxy: trap returned extra keys but proxy target is non-extensible";
@@ -83,7 +85,8 @@ carnot_vm::messages! {
     TRAP_HID_NON_EXTENSIBLE: Type = "'%' on proxy: trap hid property '%' but the proxy target is not extensible";
     TRAP_INCOMPATIBLE_DESCRIPTOR: Type = "'%' on proxy: descriptor for property '%' is incompatible with the existing property in the proxy target";
     TRAP_MISSING_KEY: Type = "'%' on proxy: trap result did not include '%'";
-    TRAP_NON_CONFIGURABLE: Type = "'%' on proxy: trap reported non-configurability for property '%' which is either non-existent or configurable in the proxy target";
+    TRAP_NON_CONFIGURABLE: Type =
+        "'%' on proxy: trap reported non-configurability for property '%' which is either non-existent or configurable in the proxy target";
     TRAP_NON_WRITABLE: Type = "'%' on proxy: trap reported non-writability for property '%' which is non-configurable and writable in the proxy target";
     TRAP_REFUSED: Type = "'%' on proxy: trap returned falsish";
     TRAP_RESULT_TYPE: Type = "'%' on proxy: trap returned neither %";

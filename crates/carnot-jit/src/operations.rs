@@ -43,6 +43,11 @@ outcomes! {
     u64: |word| word;
 }
 
+/// A table of functions, for making a stub of each.
+pub trait Listed: Sized + 'static {
+    const ALL: &[Self];
+}
+
 macro_rules! functions {
     ($(#[$table_meta:meta])* $table:ident { $($(#[$meta:meta])* $name:ident($vm:ident $(, $parameter:ident: $type:ty)*) => $body:expr;)* }) => {
         $(#[$table_meta])*
@@ -51,9 +56,11 @@ macro_rules! functions {
             $($(#[$meta])* $name),*
         }
 
+        impl Listed for $table {
+            const ALL: &[$table] = &[$($table::$name),*];
+        }
+
         impl $table {
-            #[allow(dead_code, reason = "queries need no stubs, and so are never listed")]
-            pub const ALL: &[$table] = &[$($table::$name),*];
 
             pub fn address(self) -> usize {
                 match self {
@@ -81,7 +88,8 @@ functions! {
         BadCallee(vm, callee: Value, constructs: bool) => operations::bad_callee(vm, callee, constructs);
         /// Runs an instruction on the frame at the top of the stack, which holds just its operands.
         ExecuteDetached(vm, callee: Gc<Closure>, feedback: Gc<Feedback>, instruction: &Instruction) => execute_detached(vm, callee, feedback, instruction);
-        SuspendDetached(vm, frame: Frame, instruction: &Instruction, offset: u32, registers: usize) => vm.above_arguments(registers, |vm| suspend(vm, frame, instruction, offset));
+        SuspendDetached(vm, frame: Frame, instruction: &Instruction, offset: u32, registers: usize) =>
+            vm.above_arguments(registers, |vm| suspend(vm, frame, instruction, offset));
         Execute(vm, frame: Frame, feedback: Gc<Feedback>, instruction: &Instruction) => execute(vm, frame, feedback, instruction);
         Suspend(vm, frame: Frame, instruction: &Instruction, offset: u32) => suspend(vm, frame, instruction, offset);
 
@@ -100,7 +108,8 @@ functions! {
         In(vm, base: Value, key: Value, cache: &KeyedCache) => cache.has(vm, base, key);
         GetGlobal(vm, cache: &GlobalCache, unit: Gc<CodeUnit>, for_typeof: bool) => cache.load(vm, unit, for_typeof);
         SetGlobal(vm, cache: &GlobalCache, unit: Gc<CodeUnit>, value: Value, strict: bool) => cache.store(vm, unit, value, strict);
-        SetScoped(vm, scope: Gc<Scope>, slot: u32, value: Value, site: Flags) => site.set(if scope.assign(vm, slot as usize, value) { seen::MUTABLE } else { 0 });
+        SetScoped(vm, scope: Gc<Scope>, slot: u32, value: Value, site: Flags) =>
+            site.set(if scope.assign(vm, slot as usize, value) { seen::MUTABLE } else { 0 });
 
         CoerceThis(vm, this: Value) => operations::coerce_this(vm, this);
         Concatenate(vm, left: JsString, right: JsString) => left.concat(vm, right).map(Value::from);
@@ -111,9 +120,12 @@ functions! {
         CollectionInsert(vm, collection: Gc<KeyedCollection>, key: Value, value: Value) => collection.insert(vm, key, value).map(|()| Value::from(collection));
 
         // These take a list of values, which may lie at the top of the stack.
-        CallWithList(vm, first: *const Value, count: u32, callee: Value, this: Value) => with_list(vm, first, count, |vm, values| vm.call(callee, this, values));
-        NewArguments(vm, first: *const Value, count: u32, callee: Value) => with_list(vm, first, count, |vm, values| Value::from(vm.create_arguments(callee.defined(), values)));
-        NewArrayOf(vm, first: *const Value, count: u32, skip: usize) => with_list(vm, first, count, |vm, values| Value::from(Array::from_slice(vm, values.get(skip..).unwrap_or_default())));
+        CallWithList(vm, first: *const Value, count: u32, callee: Value, this: Value) =>
+            with_list(vm, first, count, |vm, values| vm.call(callee, this, values));
+        NewArguments(vm, first: *const Value, count: u32, callee: Value) =>
+            with_list(vm, first, count, |vm, values| Value::from(vm.create_arguments(callee.defined(), values)));
+        NewArrayOf(vm, first: *const Value, count: u32, skip: usize) =>
+            with_list(vm, first, count, |vm, values| Value::from(Array::from_slice(vm, values.get(skip..).unwrap_or_default())));
 
         NewScope(vm, record: Gc<ScopeRecord>, parent: Value) => Value::from(Scope::new(vm, record, parent));
         NewClosure(vm, record: Gc<Record>, scope: Value) => Value::from(Closure::new(vm, record, scope));

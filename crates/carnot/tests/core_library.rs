@@ -93,7 +93,8 @@ fn arrays() {
 fn sorting() {
     check("[10, undefined, 9, , 1].sort()", "[ 1, 10, 9, undefined, <1 empty item> ]");
     check(
-        "Array.from({ length: 300 }, (_, i) => [i * 7 % 5, i]).sort((a, b) => a[0] - b[0]).map(p => p[0] * 300 + p[1]).every((x, i, all) => !i || all[i - 1] < x)",
+        "Array.from({ length: 300 }, (_, i) => [i * 7 % 5, i]).sort((a, b) => a[0] - b[0])
+            .map(p => p[0] * 300 + p[1]).every((x, i, all) => !i || all[i - 1] < x)",
         "true",
     );
     check("var n = 0; new Set([...Array(300).keys()].sort(() => n++ * 7 % 5 - 2)).size", "300");

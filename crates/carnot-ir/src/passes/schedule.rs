@@ -125,7 +125,8 @@ impl Scheduler<'_> {
 
     fn may_be_immediate(&self, node: NodeId, index: usize, input: NodeId) -> bool {
         let is_constant = self.graph.is_constant(input) && self.graph[input].repr != Repr::Float64;
-        let is_short = matches!(self.graph[input].op, Op::Constant(bits) if is_constant && (!self.graph[input].repr.is_wide() || i32::try_from(bits as i64).is_ok()));
+        let fits = |bits: u64| !self.graph[input].repr.is_wide() || i32::try_from(bits as i64).is_ok();
+        let is_short = is_constant && matches!(self.graph[input].op, Op::Constant(bits) if fits(bits));
         match self.graph[node].op {
             _ if matches!(self.graph[input].op, Op::Engine | Op::OwnAddress(_)) => true,
             Op::Allocate(_) | Op::Call(_) | Op::Return => is_constant,

@@ -126,12 +126,11 @@ impl Job {
 fn constant_value(graph: &Graph, node: NodeId) -> Option<Value> {
     let inner = graph.unboxed(node).unwrap_or(node);
     let (Op::Constant(bits), Repr::Tagged) = (graph[inner].op, graph[node].repr) else { return None };
+    if inner != node {
+        return Some(box_bits(bits, graph[inner].repr, graph[node].op == Op::Box(true)));
+    }
     // SAFETY: the builder makes tagged constants from values, and has the code keep them alive.
-    Some(if inner == node {
-        unsafe { Value::from_bits(bits) }
-    } else {
-        box_bits(bits, graph[inner].repr, graph[node].op == Op::Box(true))
-    })
+    Some(unsafe { Value::from_bits(bits) })
 }
 
 /// The value for the contents of a register that holds a number or a boolean.

@@ -14,7 +14,7 @@ use carnot_vm::offsets;
 
 use crate::convention::*;
 use crate::masm::Masm;
-use crate::operations::{Helper, Operation};
+use crate::operations::{Helper, Listed, Operation};
 
 macro_rules! stubs {
     ($($(#[$meta:meta])* $name:ident => $emit:expr;)*) => {

@@ -119,7 +119,7 @@ impl Builder<'_> {
             I::ToNumber { dst, src, site } => (dst, self.unary(U::ToNumber, self.get(src), site)?),
             I::ToNumeric { dst, src, site } => (dst, self.unary(U::ToNumeric, self.get(src), site)?),
             I::ToString { dst, src, site } => (dst, self.unary(U::ToString, self.get(src), site)?),
-            I::ToKey { dst, src } => (dst, self.to_key(self.get(src))?),
+            I::ToKey { dst, src } => (dst, self.converted_key(self.get(src))?),
             I::Not { dst, src } => {
                 let truthy = self.truthy(self.get(src));
                 (dst, self.boxed_condition(truthy, false))
@@ -299,7 +299,7 @@ impl Builder<'_> {
         })
     }
 
-    fn to_key(&mut self, key: NodeId) -> Build {
+    fn converted_key(&mut self, key: NodeId) -> Build {
         let is_object = self.is(key, Type::OBJECT);
         match self.graph.unboxed(key) {
             Some(_) => Ok(key),

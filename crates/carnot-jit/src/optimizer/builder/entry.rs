@@ -137,9 +137,11 @@ impl<'a> Builder<'a> {
                 self.load_value(Place::word(register.index() * 8, Alias::ENGINE), &[frame], Type::ANY);
         }
         if self.may_guess() && !Feedback::is_coroutine(feedback.kind) {
-            // SAFETY: the frame waits at this offset, so its live registers hold values.
-            live.iter()
-                .try_for_each(|register| self.specialize_register(register, unsafe { running.read(register) }))?;
+            for register in live.iter() {
+                // SAFETY: the frame waits at this offset, so its live registers hold values.
+                let value = unsafe { running.read(register) };
+                self.specialize_register(register, value)?;
+            }
         }
         Ok(())
     }
