@@ -17,7 +17,7 @@ use crate::{native_frames, queue};
 pub const AT_ENTRY: u32 = u32::MAX;
 
 /// What baseline code spends before it is optimized, and between looks at a job that is running.
-const WARM_UP: i32 = 4000;
+const WARM_UP: i32 = 24_000;
 const PATIENCE: i32 = 400;
 const STRESS_WARM_UP: i32 = 25;
 /// How many back edges may look for the loop that has just got code.
@@ -84,7 +84,7 @@ fn feedback_of(record: Gc<Record>) -> Gc<Feedback> {
 /// Larger functions cost more to compile, and those that were wrong need to see more first.
 fn warm_up(vm: &Vm, feedback: Gc<Feedback>) {
     let size = feedback.code().instructions.size().min(LARGEST_FUNCTION) as i32;
-    feedback.budget.set(if vm.options.stress_jit { STRESS_WARM_UP } else { WARM_UP + size / 2 });
+    feedback.budget.set(if vm.options.stress_jit { STRESS_WARM_UP } else { WARM_UP + size * 4 });
 }
 
 fn set_entry(record: Gc<Record>, tier: Tier, entry: usize) {
