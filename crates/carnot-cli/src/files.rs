@@ -21,17 +21,26 @@ const ESCAPED: &AsciiSet = &CONTROLS
     .add(b'}');
 
 pub fn read_source(path: &Path) -> io::Result<Source> {
-    let bytes = std::fs::read(path)
+    let text = std::fs::read(path)
+        .and_then(decode)
         .map_err(|error| io::Error::new(error.kind(), format!("cannot read {}: {error}", path.display())))?;
     // A pipe has no canonical path.
     let name = path.canonicalize().unwrap_or_else(|_| path.to_owned());
-    Ok(Source::new(name.to_string_lossy(), Source::decode(bytes)))
+    Ok(Source::new(name.to_string_lossy(), text))
 }
 
 pub fn read_standard_input() -> io::Result<Source> {
     let mut bytes = Vec::new();
     io::stdin().read_to_end(&mut bytes)?;
-    Ok(Source::new("[stdin]", Source::decode(bytes)))
+    Ok(Source::new("[stdin]", decode(bytes)?))
+}
+
+fn decode(bytes: Vec<u8>) -> io::Result<String> {
+    // Windows PowerShell saves text so, and a syntax error would not name the cause.
+    if matches!(bytes[..], [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..]) {
+        return Err(io::Error::new(io::ErrorKind::InvalidData, "the text is UTF-16; save it as UTF-8"));
+    }
+    Ok(Source::decode(bytes))
 }
 
 pub struct FileLoader;
@@ -47,7 +56,7 @@ impl ModuleLoader for FileLoader {
     }
 
     fn load(&self, name: &str) -> io::Result<String> {
-        std::fs::read(name).map(Source::decode)
+        std::fs::read(name).and_then(decode)
     }
 
     fn meta(&self, name: &str) -> Vec<(&'static str, String)> {

@@ -48,6 +48,7 @@ fn refuses_wrong_usage() {
 fn reads_files_as_editors_save_them() {
     let clean = run(&["-"], b"\nconsole.log(`a\nb`);\nnull.a\n");
     assert_eq!(run(&["-"], b"\xEF\xBB\xBF#!/usr/bin/env carnot\r\nconsole.log(`a\r\nb`);\r\nnull.a\r\n"), clean);
+    assert!(run(&["-"], b"\xFF\xFE1\0").1.contains("UTF-16"));
     assert_eq!(run(&["-"], b"console.log('\xE9')"), (0, "\u{FFFD}\n".to_owned()));
 }
 
