@@ -29,6 +29,7 @@ mod reflect;
 mod support;
 mod symbol;
 mod text;
+pub mod toolkit;
 mod weak_ref;
 
 pub use host::{Stream, expose_gc, expose_natives, expose_test262, format_values, print_line, report_exception};

@@ -8,24 +8,24 @@ use crate::message;
 /// The `[Symbol.species]` row of a constructor.
 pub(crate) const SPECIES: Builtin = getter("get [Symbol.species]", return_this).key(WellKnown::Species);
 
-pub(crate) fn return_this(_: &mut Vm, this: Value, _: Args) -> JsResult<Value> {
+pub fn return_this(_: &mut Vm, this: Value, _: Args) -> JsResult<Value> {
     Ok(this)
 }
 
 /// `this`, if it has the internal slots that `method` needs.
 #[inline]
-pub(crate) fn receiver<T: CellType>(vm: &mut Vm, this: Value, method: &str) -> JsResult<Gc<T>> {
+pub fn receiver<T: CellType>(vm: &mut Vm, this: Value, method: &str) -> JsResult<Gc<T>> {
     this.downcast().ok_or_else(|| vm.raise(message::INCOMPATIBLE_RECEIVER, (method, this)))
 }
 
 /// The new target of a constructor that cannot be called.
-pub(crate) fn require_new(vm: &mut Vm, args: Args) -> JsResult<Object> {
+pub fn require_new(vm: &mut Vm, args: Args) -> JsResult<Object> {
     args.new_target().ok_or_else(|| vm.raise(message::REQUIRES_NEW, callee_name(args)))
 }
 
 /// GetPrototypeFromConstructor of the new target, or in a plain call of the callee, whose prototype is `own`.
 #[inline]
-pub(crate) fn instance_prototype(vm: &mut Vm, args: Args, own: Intrinsic) -> JsResult<Object> {
+pub fn instance_prototype(vm: &mut Vm, args: Args, own: impl IntrinsicName) -> JsResult<Object> {
     match args.new_target().filter(|&target| target != args.callee()) {
         Some(target) => target.prototype_for_instance(vm, own),
         None => Ok(vm.intrinsic(own)),
@@ -34,14 +34,14 @@ pub(crate) fn instance_prototype(vm: &mut Vm, args: Args, own: Intrinsic) -> JsR
 
 /// As [`instance_prototype`], for a constructor that cannot be called.
 #[inline]
-pub(crate) fn constructed_prototype(vm: &mut Vm, args: Args, own: Intrinsic) -> JsResult<Object> {
+pub fn constructed_prototype(vm: &mut Vm, args: Args, own: impl IntrinsicName) -> JsResult<Object> {
     require_new(vm, args)?;
     instance_prototype(vm, args, own)
 }
 
 /// The `next` method of an iterator that `step` advances.
 #[inline]
-pub(crate) fn next_result(vm: &mut Vm, this: Value, step: StepFn) -> JsResult<Value> {
+pub fn next_result(vm: &mut Vm, this: Value, step: StepFn) -> JsResult<Value> {
     let value = step(vm, this)?;
     Ok(vm.iterator_result(value.unwrap_or(Value::UNDEFINED), value.is_none()))
 }
@@ -108,13 +108,13 @@ impl IterationKind {
     }
 }
 
-pub(crate) fn callee_name(args: Args) -> &'static str {
+pub fn callee_name(args: Args) -> &'static str {
     Value::from(args.callee()).as_native().map_or("", |native| native.name)
 }
 
 /// The error for a `this` that the running method of `owner` cannot work on.
 #[cold]
-pub(crate) fn incompatible_receiver(vm: &mut Vm, this: Value, args: Args, owner: &str) -> Throw {
+pub fn incompatible_receiver(vm: &mut Vm, this: Value, args: Args, owner: &str) -> Throw {
     let method = match callee_name(args).strip_prefix("get ") {
         Some(name) => format!("get {owner}.prototype.{name}"),
         None => format!("{owner}.prototype.{}", callee_name(args)),
@@ -128,7 +128,7 @@ pub(crate) fn object_operand(vm: &mut Vm, value: Value, owner: &str, args: Args)
     value.as_object().ok_or_else(|| vm.raise(message::CALLED_ON_NON_OBJECT, (owner, callee_name(args))))
 }
 
-pub(crate) fn require_object(vm: &mut Vm, value: Value) -> JsResult<Object> {
+pub fn require_object(vm: &mut Vm, value: Value) -> JsResult<Object> {
     value.as_object().ok_or_else(|| vm.raise(message::NOT_AN_OBJECT, Quoted(value)))
 }
 
@@ -140,19 +140,19 @@ pub(crate) fn get_index(vm: &mut Vm, object: Object, index: u64) -> JsResult<Val
 }
 
 /// A native function that holds up to two values.
-pub(crate) fn closure<const N: usize>(vm: &mut Vm, native: &'static Native, values: [Value; N]) -> Value {
+pub fn closure<const N: usize>(vm: &mut Vm, native: &'static Native, values: [Value; N]) -> Value {
     let mut captures = [Value::UNDEFINED; 2];
     captures[..N].copy_from_slice(&values);
     NativeFunction::new(vm, native, captures).into()
 }
 
 /// The cell that the running [`closure`] holds first.
-pub(crate) fn captured<T: CellType>(args: Args) -> Gc<T> {
+pub fn captured<T: CellType>(args: Args) -> Gc<T> {
     args.captures()[0].downcast().expect("the closure was made with this type")
 }
 
 /// A plain object with these properties.
-pub(crate) fn object_with(vm: &mut Vm, properties: &[(&str, Value)]) -> Value {
+pub fn object_with(vm: &mut Vm, properties: &[(&str, Value)]) -> Value {
     let object = vm.new_object();
     properties.iter().for_each(|&(key, value)| object.put(vm, key, value, Attributes::DEFAULT));
     object.into()

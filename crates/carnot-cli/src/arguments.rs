@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::num::NonZeroU32;
 use std::path::PathBuf;
 
-use carnot::{Builder, Diagnostics, Syntax, Tier};
+use carnot::{Builder, Diagnostics, Setting, Syntax, Tier};
 use lexopt::prelude::*;
 
 const HELP: &str = "\
@@ -96,7 +96,7 @@ pub fn parse(mut parser: lexopt::Parser) -> Result<Command, lexopt::Error> {
     if is_module && matches!(input, Input::Expression(_)) {
         return Err("-p cannot be used with --module".into());
     }
-    let builder = builder.diagnostics(diagnostics);
+    let builder = builder.diagnostics(diagnostics).time_zone(Setting::System).locale(Setting::System);
     let builder = if prints_bytecode { print_bytecode(builder, filter) } else { builder };
     Ok(Command::Run(Box::new(Run { builder, input, includes, is_module, only_checks, shown })))
 }

@@ -34,3 +34,7 @@ pub struct Library {
     /// Gets a [`WeakCell`] with holdings whose target has died, as its first value.
     pub finalize: JobFn,
 }
+
+/// An optional part of the library, such as `Intl`: properties for standard intrinsics, the global object included.
+/// A row takes the place of a standard one with the same key.
+pub type Extension = &'static [(Intrinsic, &'static [Builtin])];

@@ -21,6 +21,8 @@ pub struct Options {
     /// In bytes.
     pub heap_limit: usize,
     pub compiler: Option<&'static dyn Compiler>,
+    pub extensions: &'static [Extension],
+    pub environment: Environment,
     pub max_tier: Tier,
     /// Whether inner functions wait for their first call to be compiled.
     pub lazy: bool,
@@ -40,6 +42,8 @@ impl Default for Options {
         Options {
             heap_limit: 4 << 30,
             compiler,
+            extensions: &[],
+            environment: Environment::default(),
             max_tier,
             lazy: true,
             allows_natives: false,

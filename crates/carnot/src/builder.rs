@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use carnot_vm::{Compiler, Diagnostics, Options, Tier, Vm};
+use carnot_vm::{Compiler, Diagnostics, Extension, Options, Setting, Tier, Vm};
 
 use crate::{Engine, Error, ModuleLoader};
 
@@ -11,6 +11,9 @@ use crate::{Engine, Error, ModuleLoader};
 const COMPILER: Option<&dyn Compiler> = Some(&carnot_jit::Jit);
 #[cfg(not(feature = "jit"))]
 const COMPILER: Option<&dyn Compiler> = None;
+
+/// The optional parts of the library that this build has.
+static EXTENSIONS: &[Extension] = &[];
 
 #[derive(Clone)]
 #[must_use]
@@ -24,7 +27,7 @@ pub struct Builder {
 
 impl Default for Builder {
     fn default() -> Self {
-        let options = Options { compiler: COMPILER, max_tier: Tier::Top, ..Options::default() };
+        let options = Options { compiler: COMPILER, extensions: EXTENSIONS, max_tier: Tier::Top, ..Options::default() };
         Builder { options, stack_size: None, loader: None, exposes_gc: false, exposes_test262: false }
     }
 }
@@ -64,6 +67,16 @@ impl Builder {
 
     pub fn max_tier(mut self, tier: Tier) -> Self {
         self.options.max_tier = tier;
+        self
+    }
+
+    pub fn time_zone(mut self, zone: Setting) -> Self {
+        self.options.environment.time_zone = zone;
+        self
+    }
+
+    pub fn locale(mut self, locale: Setting) -> Self {
+        self.options.environment.locale = locale;
         self
     }
 

@@ -18,7 +18,7 @@ mod stack;
 pub use builder::Builder;
 pub use carnot_builtins::ModuleLoader;
 pub use carnot_bytecode::Syntax;
-pub use carnot_vm::{Diagnostics, Tier};
+pub use carnot_vm::{Diagnostics, Setting, Tier};
 pub use engine::Engine;
 pub use error::Error;
 pub use source::Source;

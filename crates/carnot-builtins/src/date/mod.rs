@@ -3,7 +3,7 @@
 mod calendar;
 pub(crate) mod format;
 mod parse;
-mod zone;
+pub(crate) mod zone;
 
 use calendar::Part::{self, *};
 use calendar::{clip, full_year, join, split};
@@ -32,7 +32,7 @@ pub(crate) static CONSTRUCTOR: Blueprint = Blueprint::function(
     Native::constructor("Date", 7, construct),
     &[
         prototype(Intrinsic::DatePrototype),
-        method("now", 0, |_, _, _| Ok(now().into())),
+        method("now", 0, |vm, _, _| Ok(current_time(vm).into())),
         method("parse", 1, |vm, _, args| args.get(0).to_string(vm).map(|text| parse_string(vm, text).into())),
         method("UTC", 7, |vm, _, args| Ok(clip(from_parts(vm, args)?).into())),
     ],
@@ -91,8 +91,18 @@ pub(crate) static PROTOTYPE: Blueprint = Blueprint::object(&[
     method("[Symbol.toPrimitive]", 1, to_primitive).key(WellKnown::ToPrimitive).attributes(Attributes::CONFIGURABLE),
 ]);
 
-fn now() -> f64 {
-    jiff::Timestamp::now().as_millisecond() as f64
+/// The time on the host's clock.
+pub fn now(vm: &Vm) -> jiff::Timestamp {
+    vm.options.environment.now().try_into().unwrap_or(jiff::Timestamp::MAX)
+}
+
+fn current_time(vm: &Vm) -> f64 {
+    now(vm).as_millisecond() as f64
+}
+
+/// The [[DateValue]] slot, if the value has one.
+pub fn time_value(value: Value) -> Option<f64> {
+    Some(value.downcast::<Date>()?.time.get())
 }
 
 fn parse_string(vm: &mut Vm, text: JsString) -> f64 {
@@ -112,11 +122,11 @@ fn from_parts(vm: &mut Vm, args: Args) -> JsResult<f64> {
 /// <https://tc39.es/ecma262/#sec-date>
 fn construct(vm: &mut Vm, _: Value, args: Args) -> JsResult<Value> {
     if args.new_target().is_none() {
-        let text = format::full(vm, now() as i64);
+        let text = format::full(vm, current_time(vm) as i64);
         return Ok(vm.string(&text).into());
     }
     let time = match *args.as_slice() {
-        [] => now(),
+        [] => current_time(vm),
         [only] if let Some(date) = only.downcast::<Date>() => date.time.get(),
         [only] => {
             let primitive = only.to_primitive(vm, Hint::Default)?;

@@ -2,37 +2,43 @@
 
 use std::ops::Range;
 
-use carnot_vm::Vm;
+use carnot_vm::{Setting, Vm};
 use jiff::tz::{TimeZone, TimeZoneTransition};
 use jiff::{SignedDuration, Timestamp};
 
 use super::calendar::DAY;
 
-pub(super) struct Zone {
-    zone: TimeZone,
+#[derive(Default)]
+struct Zone {
+    zone: Option<TimeZone>,
     /// Offsets with the times that share them, the latest first. Dates used together tend to lie in few periods.
     recent: [(Range<i64>, i64); 4],
 }
 
-impl Default for Zone {
-    fn default() -> Self {
-        Zone { zone: TimeZone::system(), recent: Default::default() }
-    }
+/// The zone that the host chose. A name that the database lacks gives UTC, as it does in `TZ`.
+pub fn time_zone(vm: &mut Vm) -> TimeZone {
+    vm.extension::<Zone>().zone.clone().unwrap_or_else(|| {
+        let zone = match &vm.options.environment.time_zone {
+            Setting::Neutral => TimeZone::UTC,
+            Setting::System => TimeZone::system(),
+            Setting::Named(name) => TimeZone::get(name).unwrap_or(TimeZone::UTC),
+        };
+        vm.extension::<Zone>().zone.insert(zone).clone()
+    })
 }
 
-impl Zone {
-    #[cold]
-    fn look_up(&mut self, time: i64) -> i64 {
-        const YEAR: i64 = 366 * DAY;
-        let (instant, second) = (instant(time), time - time.rem_euclid(1000));
-        let distance = |change: TimeZoneTransition| change.timestamp().as_millisecond() - instant.as_millisecond();
-        let start = self.zone.preceding(instant + SignedDuration::from_secs(1)).next().map_or(-YEAR, distance);
-        let end = self.zone.following(instant).next().map_or(YEAR, distance);
-        let offset = i64::from(self.zone.to_offset(instant).seconds()) * 1000;
-        self.recent.rotate_right(1);
-        self.recent[0] = (second + start..second + end, offset);
-        offset
-    }
+#[cold]
+fn look_up(vm: &mut Vm, time: i64) -> i64 {
+    const YEAR: i64 = 366 * DAY;
+    let (zone, instant, second) = (time_zone(vm), instant(time), time - time.rem_euclid(1000));
+    let distance = |change: TimeZoneTransition| change.timestamp().as_millisecond() - instant.as_millisecond();
+    let start = zone.preceding(instant + SignedDuration::from_secs(1)).next().map_or(-YEAR, distance);
+    let end = zone.following(instant).next().map_or(YEAR, distance);
+    let offset = i64::from(zone.to_offset(instant).seconds()) * 1000;
+    let recent = &mut vm.extension::<Zone>().recent;
+    recent.rotate_right(1);
+    recent[0] = (second + start..second + end, offset);
+    offset
 }
 
 /// The whole second of `time`, moved into the library's range by cycles of 400 years, after which the
@@ -50,7 +56,7 @@ fn instant(time: i64) -> Timestamp {
 pub(super) fn offset_at(vm: &mut Vm, time: i64) -> i64 {
     let zone = vm.extension::<Zone>();
     let known = zone.recent.iter().find(|(times, _)| times.contains(&time)).map(|&(_, offset)| offset);
-    known.unwrap_or_else(|| zone.look_up(time))
+    known.unwrap_or_else(|| look_up(vm, time))
 }
 
 /// <https://tc39.es/ecma262/#sec-utc-t>: a time that is repeated or skipped takes the offset before the change.
@@ -64,7 +70,7 @@ pub(super) fn to_utc(vm: &mut Vm, local: f64) -> f64 {
 }
 
 pub(super) fn name_at(vm: &mut Vm, time: i64) -> String {
-    match vm.extension::<Zone>().zone.to_offset_info(instant(time)).abbreviation() {
+    match time_zone(vm).to_offset_info(instant(time)).abbreviation() {
         "UTC" => "Coordinated Universal Time".into(),
         other => other.into(),
     }

@@ -56,7 +56,7 @@ pub(crate) static MATH: Blueprint = Blueprint::object(&[
     method("max", 2, |vm, _, args| extreme(vm, args, std::cmp::Ordering::Greater)).leaf(Leaf::MathMax),
     method("min", 2, |vm, _, args| extreme(vm, args, std::cmp::Ordering::Less)).leaf(Leaf::MathMin),
     binary!("pow", operations::exponentiate),
-    method("random", 0, |vm, _, _| Ok(Value::double(vm.extension::<Random>().0.f64()))),
+    method("random", 0, random),
     unary!("round", round, Leaf::MathRound),
     unary!("sign", |number: f64| if number == 0.0 { number } else { number.signum() }),
     unary!("sin", libm::sin),
@@ -78,7 +78,13 @@ pub(crate) static MATH: Blueprint = Blueprint::object(&[
 ]);
 
 #[derive(Default)]
-struct Random(fastrand::Rng);
+struct Random(Option<fastrand::Rng>);
+
+fn random(vm: &mut Vm, _: Value, _: Args) -> JsResult<Value> {
+    let seed = vm.options.environment.random_seed;
+    let create = || seed.map_or_else(fastrand::Rng::new, fastrand::Rng::with_seed);
+    Ok(Value::double(vm.extension::<Random>().0.get_or_insert_with(create).f64()))
+}
 
 extern "C" fn atan2(y: f64, x: f64) -> f64 {
     libm::atan2(y, x)

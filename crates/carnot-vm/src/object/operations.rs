@@ -120,7 +120,7 @@ impl Object {
 
     /// <https://tc39.es/ecma262/#sec-getprototypefromconstructor>
     #[inline]
-    pub fn prototype_for_instance(self, vm: &mut Vm, default: Intrinsic) -> JsResult<Object> {
+    pub fn prototype_for_instance(self, vm: &mut Vm, default: impl crate::IntrinsicName) -> JsResult<Object> {
         if let Some(prototype) = self.get(vm, Name::Prototype)?.as_object() {
             return Ok(prototype);
         }

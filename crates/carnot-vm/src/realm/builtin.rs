@@ -77,6 +77,7 @@ enum BuiltinValue {
     },
     SelfHosted(&'static str),
     Intrinsic(Intrinsic),
+    Extra(&'static Blueprint),
     /// The first value of another property of the same object.
     Alias(&'static str),
     Number(f64),
@@ -115,6 +116,15 @@ pub mod rows {
     /// The `prototype` of a constructor.
     pub const fn prototype(prototype: Intrinsic) -> Builtin {
         intrinsic("prototype", prototype).attributes(Attributes::NONE)
+    }
+
+    /// As [`intrinsic`], for an intrinsic of an extension.
+    pub const fn extra(name: &'static str, blueprint: &'static Blueprint) -> Builtin {
+        row(name, BuiltinValue::Extra(blueprint), Attributes::HIDDEN)
+    }
+
+    pub const fn extra_prototype(prototype: &'static Blueprint) -> Builtin {
+        extra("prototype", prototype).attributes(Attributes::NONE)
     }
 
     /// The same value as the property `original`.
@@ -190,6 +200,7 @@ impl Builtin {
             }
             BuiltinValue::SelfHosted(source) => vm.create_self_hosted(source).into(),
             BuiltinValue::Intrinsic(intrinsic) => vm.intrinsic(*intrinsic).into(),
+            BuiltinValue::Extra(blueprint) => vm.intrinsic(*blueprint).into(),
             BuiltinValue::Alias(original) => {
                 let key = original.into_key(vm);
                 holder.find_named(vm, key).expect("an alias follows its original").value
@@ -206,8 +217,7 @@ impl Vm {
     #[cold]
     pub(super) fn create_intrinsic(&mut self, intrinsic: Intrinsic) -> Object {
         let blueprint = (self.library.blueprint)(intrinsic);
-        let prototype = blueprint.prototype.map(|prototype| self.intrinsic(prototype));
-        let object = self.create_body(&blueprint.body, prototype);
+        let object = self.create_body(blueprint);
         let realm = self.realm();
         realm.intrinsics[intrinsic as usize].set(self, Some(object));
         if matches!(intrinsic, Intrinsic::ObjectPrototype | Intrinsic::ArrayPrototype | Intrinsic::StringPrototype) {
@@ -215,7 +225,8 @@ impl Vm {
         }
         if !blueprint.properties.is_empty() {
             object.start_watching(self, blueprint.properties.len());
-            self.install_builtins(object, blueprint.properties);
+            let rows = self.extended_rows(intrinsic, blueprint);
+            self.install_builtins(object, rows);
         }
         if intrinsic == Intrinsic::ThrowTypeError {
             object.restrict(self, IntegrityLevel::Frozen);
@@ -223,8 +234,21 @@ impl Vm {
         object
     }
 
-    fn create_body(&mut self, body: &'static Body, prototype: Option<Object>) -> Object {
-        match body {
+    fn extended_rows(&self, intrinsic: Intrinsic, blueprint: &'static Blueprint) -> Vec<&'static Builtin> {
+        let mut rows: Vec<_> = blueprint.properties.iter().collect();
+        let amendments = self.options.extensions.iter().copied().flatten().filter(|(amended, _)| *amended == intrinsic);
+        for row in amendments.flat_map(|&(_, rows)| rows) {
+            match rows.iter_mut().find(|standard| standard.key == row.key) {
+                Some(standard) => *standard = row,
+                None => rows.push(row),
+            }
+        }
+        rows
+    }
+
+    pub(super) fn create_body(&mut self, blueprint: &'static Blueprint) -> Object {
+        let prototype = blueprint.prototype.map(|prototype| self.intrinsic(prototype));
+        match &blueprint.body {
             Body::Ordinary => {
                 let shape = self.root_shape(prototype, Layout::plain(0));
                 self.new_object_with_shape(shape)
@@ -247,7 +271,7 @@ impl Vm {
     }
 
     /// Adds properties that the object lacks. Their values will belong to the current realm.
-    pub fn install_builtins(&mut self, object: Object, properties: &'static [Builtin]) {
+    pub fn install_builtins(&mut self, object: Object, properties: impl IntoIterator<Item = &'static Builtin>) {
         object.watch(self);
         object.set_builtin_realm(self);
         for builtin in properties {

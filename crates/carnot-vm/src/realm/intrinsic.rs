@@ -1,5 +1,35 @@
 //! The objects that each realm has one of. The library gives a [`crate::Blueprint`] for each.
 
+use crate::{Blueprint, Object, Table, Value, Vm};
+
+/// An [`Intrinsic`], or the static [`Blueprint`] of an extension.
+pub trait IntrinsicName: Copy {
+    /// The object in the current realm.
+    fn resolve(self, vm: &mut Vm) -> Object;
+}
+
+impl IntrinsicName for Intrinsic {
+    #[inline]
+    fn resolve(self, vm: &mut Vm) -> Object {
+        vm.realm().known_intrinsic(self).unwrap_or_else(|| vm.create_intrinsic(self))
+    }
+}
+
+impl IntrinsicName for &'static Blueprint {
+    fn resolve(self, vm: &mut Vm) -> Object {
+        let (realm, key) = (vm.realm(), Value::double(std::ptr::from_ref(self).addr() as f64));
+        let known = realm.extra_intrinsics.get().and_then(|table| table.find_identical(key)?.value.get().as_object());
+        known.unwrap_or_else(|| {
+            let object = vm.create_body(self);
+            let table = realm.extra_intrinsics.get().unwrap_or_else(|| Table::new(vm, 0));
+            realm.extra_intrinsics.set(vm, Some(table));
+            table.add_identical(vm, |vm, grown| realm.extra_intrinsics.set(vm, Some(grown)), key, object.into(), 0);
+            vm.install_builtins(object, self.properties);
+            object
+        })
+    }
+}
+
 macro_rules! intrinsics {
     ($($name:ident)*) => {
         /// `Private` holds the helpers that self-hosted code sees as its globals.

@@ -7,7 +7,7 @@ mod shapes;
 mod watchpoint;
 
 pub use builtin::*;
-pub use intrinsic::Intrinsic;
+pub use intrinsic::{Intrinsic, IntrinsicName};
 pub use shapes::RealmShape;
 pub use watchpoint::Watchpoint;
 
@@ -31,6 +31,8 @@ pub struct Realm {
     native_record: Field<Option<Gc<Record>>>,
     /// From the names of global `let`, `const` and `class` bindings to their cells.
     lexicals: Field<Option<Gc<Table>>>,
+    /// The intrinsics of extensions, by the addresses of their blueprints.
+    extra_intrinsics: Field<Option<Gc<Table>>>,
     shapes: [Field<Option<Gc<Shape>>>; RealmShape::COUNT],
     watchpoints: [Field<Option<Gc<PropertyCell>>>; Watchpoint::COUNT],
     values: [Field<Option<Value>>; REALM_VALUES],
@@ -47,6 +49,7 @@ impl Vm {
             header: Kind::Realm.header(),
             native_record: Field::default(),
             lexicals: Field::default(),
+            extra_intrinsics: Field::default(),
             shapes: std::array::from_fn(|_| Field::default()),
             watchpoints: std::array::from_fn(|_| Field::default()),
             values: Default::default(),
@@ -78,8 +81,8 @@ impl Vm {
     }
 
     #[inline(always)]
-    pub fn intrinsic(&mut self, intrinsic: Intrinsic) -> Object {
-        self.realm().known_intrinsic(intrinsic).unwrap_or_else(|| self.create_intrinsic(intrinsic))
+    pub fn intrinsic(&mut self, name: impl IntrinsicName) -> Object {
+        name.resolve(self)
     }
 
     #[inline]

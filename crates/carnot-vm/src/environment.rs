@@ -1,0 +1,33 @@
+//! What scripts can learn about the world outside, all of which the host may supply.
+
+use std::sync::Arc;
+use std::time::SystemTime;
+
+#[derive(Clone, Default)]
+pub struct Environment {
+    /// Replaces the system's clock.
+    pub clock: Option<Arc<dyn Fn() -> SystemTime + Send + Sync>>,
+    pub random_seed: Option<u64>,
+    /// UTC when neutral.
+    pub time_zone: Setting,
+    /// `en-US` when neutral.
+    pub locale: Setting,
+}
+
+/// Where a time zone or a locale comes from.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub enum Setting {
+    /// The same on every machine: UTC, or `en-US`.
+    #[default]
+    Neutral,
+    /// From the process's environment and the system's files, read on first use.
+    System,
+    /// An IANA time zone name such as `Europe/Paris`, or a BCP 47 tag such as `fr-CA`.
+    Named(String),
+}
+
+impl Environment {
+    pub fn now(&self) -> SystemTime {
+        self.clock.as_ref().map_or_else(SystemTime::now, |clock| clock())
+    }
+}
