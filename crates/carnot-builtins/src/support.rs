@@ -47,14 +47,18 @@ pub fn next_result(vm: &mut Vm, this: Value, step: StepFn) -> JsResult<Value> {
 }
 
 /// A cell that the current realm keeps in one of its library slots, made on first use.
-#[inline]
+#[inline(always)]
 pub(crate) fn realm_cache<T: CellType>(vm: &mut Vm, slot: usize, create: impl FnOnce(&mut Vm) -> Gc<T>) -> Gc<T> {
     let realm = vm.realm();
-    realm.library_slots[slot].get().and_then(Value::downcast).unwrap_or_else(|| {
-        let cell = create(vm);
-        realm.library_slots[slot].set(vm, Some(cell.into()));
-        cell
-    })
+    realm.library_slots[slot].get().and_then(Value::downcast).unwrap_or_else(
+        #[cold]
+        #[inline(never)]
+        || {
+            let cell = create(vm);
+            realm.library_slots[slot].set(vm, Some(cell.into()));
+            cell
+        },
+    )
 }
 
 /// The library slots below 16. The others belong to text, numbers, dates and binary data.

@@ -75,6 +75,7 @@ pub fn parse(mut parser: lexopt::Parser) -> Result<Command, lexopt::Error> {
             Long("print-tokens") => shown.push(Syntax::Tokens),
             Long("print-bytecode") => prints_bytecode = true,
             Long("print-bytecode-filter") => filter = parser.value()?.string()?,
+            Long("disable-pass") => diagnostics.disabled_passes.push(parser.value()?.string()?),
             Long("print-opt-code-filter") => diagnostics.filter = Some(parser.value()?.string()?),
             Long(name) if diagnose(&mut diagnostics, name) => {}
             Long(name) => {

@@ -39,6 +39,8 @@ pub struct Node {
     pub kind: Type,
     /// Of an `Int64`: how many bits hold it, with its sign.
     pub(crate) bits: u8,
+    /// Of an int32 operation: whether it is known to stay in range.
+    pub(crate) never_wraps: bool,
     /// After scheduling: whether it lies in a block, and so has a register or a stack slot.
     pub is_placed: bool,
     pub exit: Option<ExitId>,
@@ -68,6 +70,8 @@ pub struct Graph {
     blocks: Vec<Block>,
     /// The blocks that are in use.
     pub order: Vec<BlockId>,
+    /// The shape ids, as constants, that no object ever leaves.
+    pub stable_shapes: foldhash::HashSet<NodeId>,
     /// Equal floating nodes are one node.
     floating: foldhash::HashMap<(Op, Repr, [NodeId; 2]), NodeId>,
 }
@@ -100,6 +104,7 @@ impl Graph {
             repr,
             kind,
             bits: UINT32_BITS,
+            never_wraps: false,
             is_placed: false,
             exit: None,
             start: self.pool.len() as u32,

@@ -6,7 +6,7 @@
 
 use std::cell::Cell;
 
-use carnot_bytecode::{Comparison, Instruction};
+use carnot_bytecode::{Comparison, ConstantId, Instruction};
 use carnot_vm::cache::{CallCache, Feedback, GlobalCache, KeyedCache, NamedCache, seen};
 use carnot_vm::operations::{self, BinaryOperator, UnaryOperator};
 use carnot_vm::*;
@@ -80,7 +80,7 @@ type Flags<'a> = &'a Cell<u8>;
 
 functions! {
     Operation {
-        Interrupt(vm) => vm.handle_interrupt();
+        Interrupt(vm) => vm.interrupted();
         Throw(vm, value: Value) => vm.throw(value);
         CheckCallee(vm, callee: Value, site: &CallCache, constructs: bool) => operations::check_callee(vm, callee, constructs, site).map(Value::from);
         /// Gives the code to go on in, or else `undefined`.
@@ -116,6 +116,9 @@ functions! {
         Push(vm, array: Gc<Array>, value: Value) => array.push(vm, value).map(|()| Value::from(array.len()));
         DefineElement(vm, array: Gc<Array>, index: Value, value: Value) => define_element(vm, array, index, value);
         Apply(vm, callee: Object, this: Value, arguments: Value) => operations::apply(vm, callee, this, arguments);
+        CallSpread(vm, callee: Object, this: Value, array: Gc<Array>, constructs: bool) => operations::call_spread(vm, callee, this, array, constructs);
+        CopyArray(vm, source: Gc<Array>) => operations::copy_array(vm, source).map(Value::from);
+        NewRegExp(vm, feedback: Gc<Feedback>, constant: u32) => operations::new_regexp(vm, feedback, ConstantId(constant)).map(Value::from);
         HasOwnProperty(vm, object: Object, key: Value) => key.to_property_key(vm).and_then(|key| object.has_own_property(vm, key));
         CollectionInsert(vm, collection: Gc<KeyedCollection>, key: Value, value: Value) => collection.insert(vm, key, value).map(|()| Value::from(collection));
 
@@ -190,6 +193,11 @@ fn execute_detached(
 pub extern "C" fn dispatch_call(vm: &mut Vm, count: usize) -> u64 {
     // SAFETY: the generic entry has laid out the call.
     unsafe { vm.dispatch_call(count) }.into_word()
+}
+
+pub extern "C" fn call_native(vm: &mut Vm, count: usize, callee: Gc<NativeFunction>) -> u64 {
+    // SAFETY: the generic entry has laid out the call.
+    unsafe { vm.call_native(callee.object(), callee.native.function, None, count) }.into_word()
 }
 
 pub extern "C" fn dispatch_construct(vm: &mut Vm, count: usize) -> u64 {

@@ -19,6 +19,8 @@ pub const AT_ENTRY: u32 = u32::MAX;
 /// What baseline code spends before it is optimized, and between looks at a job that is running.
 const WARM_UP: i32 = 24_000;
 const PATIENCE: i32 = 400;
+/// The code of the middle tier spends this many times as much.
+const HOT_FACTOR: i32 = 10;
 const STRESS_WARM_UP: i32 = 25;
 /// How many back edges may look for the loop that has just got code.
 const SEARCHES: u8 = 60;
@@ -36,6 +38,8 @@ pub struct History {
     analysis: Option<Arc<Analysis>>,
     is_waiting: bool,
     searches: u8,
+    /// Whether the function has reached the top tier once, and so skips the middle one.
+    was_hot: bool,
 }
 
 impl History {
@@ -84,7 +88,12 @@ fn feedback_of(record: Gc<Record>) -> Gc<Feedback> {
 /// Larger functions cost more to compile, and those that were wrong need to see more first.
 fn warm_up(vm: &Vm, feedback: Gc<Feedback>) {
     let size = feedback.code().instructions.size().min(LARGEST_FUNCTION) as i32;
-    feedback.budget.set(if vm.options.stress_jit { STRESS_WARM_UP } else { WARM_UP + size * 4 });
+    let budget = if vm.options.stress_jit { STRESS_WARM_UP } else { WARM_UP + size * 4 };
+    feedback.budget.set(if feedback.record.get().tier() == Tier::Mid && vm.options.max_tier == Tier::Top {
+        budget * HOT_FACTOR
+    } else {
+        budget
+    });
 }
 
 fn set_entry(record: Gc<Record>, tier: Tier, entry: usize) {
@@ -148,18 +157,22 @@ pub fn tier_up(vm: &mut Vm, feedback: Gc<Feedback>, frame: Frame, offset: u32, i
         return None;
     }
     let is_called = offset == AT_ENTRY || (feedback.was_entered.replace(false) && is_loop);
-    if is_called && feedback.record.get().optimized.get().is_some() {
+    let current = feedback.record.get().optimized.get().map(OptimizedCode::of);
+    if is_called && current.is_some_and(|code| !code.rises.get()) {
         warm_up(vm, feedback);
         return None;
     }
+    history.was_hot |= is_called && current.is_some();
+    // A loop that is entered in its middle gets no second chance.
+    let tier = if history.was_hot || (is_loop && !is_called) { vm.options.max_tier } else { Tier::Mid };
     history.is_waiting = true;
     drop(history);
-    optimize(vm, feedback, (!is_called).then_some((frame, offset)));
+    optimize(vm, feedback, (!is_called).then_some((frame, offset)), tier);
     optimized_resumption(feedback, offset)
 }
 
-fn optimize(vm: &mut Vm, feedback: Gc<Feedback>, resumed: Option<(Frame, u32)>) {
-    let (code, job) = optimizer::prepare(vm, Targets::get().expect("there is compiled code"), feedback, resumed);
+fn optimize(vm: &mut Vm, feedback: Gc<Feedback>, resumed: Option<(Frame, u32)>, tier: Tier) {
+    let (code, job) = optimizer::prepare(vm, Targets::get().expect("there is compiled code"), feedback, resumed, tier);
     let unsent = if vm.options.stress_jit || vm.options.diagnostics.is_synchronous() {
         Err(Box::new(job))
     } else {
@@ -199,11 +212,14 @@ fn install(vm: &mut Vm, code: Gc<Code>) {
         (None, _) => history.invalidations = MOST_INVALIDATIONS,
         _ if optimized.is_invalidated.get() => {}
         // A test has had the function optimized while this job ran.
-        (Some(_), None) if record.optimized.get().is_some() => {}
+        (Some(_), None) if record.optimized.get().is_some_and(|old| !OptimizedCode::of(old).rises.get()) => {}
         (Some(output), None) => {
-            trace(vm, vm.options.diagnostics.trace_opt, record, format_args!("optimized"));
+            let event = if record.optimized.get().is_some() { "optimized further" } else { "optimized" };
+            trace(vm, vm.options.diagnostics.trace_opt, record, format_args!("{event}"));
             record.optimized.set(vm, Some(code));
-            set_entry(record, Tier::Mid, output.machine_code.address());
+            let tier = if optimized.rises.get() { Tier::Mid } else { vm.options.max_tier };
+            set_entry(record, tier, output.machine_code.address());
+            warm_up(vm, feedback_of(record));
         }
         (Some(_), Some(offset)) => {
             trace(
@@ -225,7 +241,13 @@ pub fn steer(vm: &mut Vm, record: Gc<Record>, steering: Steering) {
     let (feedback, history) = (feedback_of(record), &baseline_of(feedback_of(record)).history);
     match steering {
         Steering::Optimize if record.optimized.get().is_none() && !history.borrow().has_given_up() => {
-            let (code, job) = optimizer::prepare(vm, Targets::get().expect("there is compiled code"), feedback, None);
+            let (code, job) = optimizer::prepare(
+                vm,
+                Targets::get().expect("there is compiled code"),
+                feedback,
+                None,
+                vm.options.max_tier,
+            );
             with_assembler(vm, |_, assembler| job.run(assembler));
             install(vm, code);
         }
@@ -251,7 +273,9 @@ fn retire(vm: &mut Vm, code: Gc<Code>) {
     let (record, feedback) = (code.record.get(), feedback_of(code.record.get()));
     OptimizedCode::of(code).is_invalidated.set(true);
     let mut history = baseline_of(feedback).history.borrow_mut();
-    history.invalidations = history.invalidations.saturating_add(1);
+    // Code that the top tier has replaced breaks along with its successor.
+    let is_replaced = OptimizedCode::of(code).rises.get() && record.tier() == Tier::Top;
+    history.invalidations = history.invalidations.saturating_add((!is_replaced).into());
     if record.optimized.get() == Some(code) {
         record.optimized.take();
         set_entry(record, Tier::Baseline, baseline_of(feedback).entry());

@@ -11,9 +11,9 @@
 //! use carnot_regexp::{Flags, Regex, Scratch, Text};
 //!
 //! let regex = Regex::new(Text::Latin1(br"(\d+)px"), Flags::default()).unwrap();
-//! let mut captures = [0; 4];
-//! let found = regex.find(Text::Latin1(b"top: 12px"), 0, false, &mut Scratch::new(), &mut captures);
-//! assert_eq!((found, captures), (Ok(true), [5, 9, 5, 7]));
+//! let mut scratch = Scratch::new();
+//! assert_eq!(regex.find(Text::Latin1(b"top: 12px"), 0, false, &mut scratch), Ok(true));
+//! assert_eq!(regex.captures(&scratch), [5, 9, 5, 7]);
 //! ```
 
 mod byte_set;

@@ -60,7 +60,7 @@ impl Matcher {
     }
 
     /// Leaves the captures in the scratch registers.
-    #[inline]
+    #[inline(always)]
     pub fn find<U: Unit>(
         &self,
         pattern: &Pattern,
@@ -76,10 +76,10 @@ impl Matcher {
             _ => MIN_STEPS + (subject.len() - start) as i64 * (STEPS_PER_UNIT + self.program.instructions.len() as i64),
         };
         let mut attempts = Attempts { start, last, fuel };
-        let mut outcome = self.backtrack(subject, &mut attempts, scratch);
-        if outcome == Outcome::OutOfFuel {
-            outcome = self.memoize(pattern, subject, &mut attempts, scratch);
-        }
+        let outcome = match self.run_compiled(subject, &mut attempts, scratch) {
+            Some(outcome) if outcome != Outcome::OutOfFuel => outcome,
+            tried => self.run_other_tiers(pattern, subject, attempts, scratch, tried.is_some()),
+        };
         match outcome {
             Outcome::Matched => Ok(true),
             Outcome::Failed => Ok(false),
@@ -89,7 +89,40 @@ impl Matcher {
         }
     }
 
-    #[inline]
+    /// `None` if there is no native code to run yet.
+    #[inline(always)]
+    #[cfg_attr(not(feature = "jit"), expect(unused_variables))]
+    fn run_compiled<U: Unit>(&self, subject: &[U], attempts: &mut Attempts, scratch: &mut Scratch) -> Option<Outcome> {
+        #[cfg(feature = "jit")]
+        if let Some(code) = self.native.ready().filter(|_| scratch.tiering != Tiering::Interpreted) {
+            reserve_registers(&self.program, scratch);
+            return Some(self.search(
+                subject,
+                attempts,
+                scratch,
+                true,
+                #[inline(always)]
+                |window, scratch| code.run(subject, window, scratch),
+            ));
+        }
+        None
+    }
+
+    #[inline(never)]
+    fn run_other_tiers<U: Unit>(
+        &self,
+        pattern: &Pattern,
+        subject: &[U],
+        mut attempts: Attempts,
+        scratch: &mut Scratch,
+        is_out_of_fuel: bool,
+    ) -> Outcome {
+        match if is_out_of_fuel { Outcome::OutOfFuel } else { self.backtrack(subject, &mut attempts, scratch) } {
+            Outcome::OutOfFuel => self.memoize(pattern, subject, &mut attempts, scratch),
+            outcome => outcome,
+        }
+    }
+
     fn backtrack<U: Unit>(&self, subject: &[U], attempts: &mut Attempts, scratch: &mut Scratch) -> Outcome {
         reserve_registers(&self.program, scratch);
         #[cfg(feature = "jit")]
@@ -101,9 +134,9 @@ impl Matcher {
                     return outcome;
                 }
             }
-            if let Some(code) = self.native.code(&self.program, &self.plan, U::ENCODING) {
-                return self
-                    .search(subject, attempts, scratch, true, |window, scratch| code.run(subject, window, scratch));
+            self.native.compile(&self.program, &self.plan, U::ENCODING);
+            if let Some(outcome) = self.run_compiled(subject, attempts, scratch) {
+                return outcome;
             }
         }
         self.interpret(&self.program, subject, attempts, scratch)
@@ -147,7 +180,7 @@ impl Matcher {
     }
 
     /// Hands `run` each window of starts that the plan cannot rule out.
-    #[inline]
+    #[inline(always)]
     fn search<U: Unit>(
         &self,
         subject: &[U],
@@ -171,7 +204,7 @@ impl Matcher {
     }
 }
 
-#[inline]
+#[inline(always)]
 fn reserve_registers(program: &Program, scratch: &mut Scratch) {
     if scratch.registers.len() < program.register_count as usize {
         scratch.registers.resize(program.register_count as usize, 0);

@@ -63,41 +63,40 @@ impl Regex {
     /// Looks for the first match from `start` on or, if `sticky`, just there. The flags `d`, `g`
     /// and `y` play no part.
     ///
-    /// After a match, `captures` holds the start and end of each group, as far as it has room. Under
-    /// `u` or `v`, a `start` inside a surrogate pair means the start of that pair.
+    /// Under `u` or `v`, a `start` inside a surrogate pair means the start of that pair.
     ///
     /// # Panics
     ///
     /// If `subject` has `i32::MAX` units or more.
     #[inline]
-    pub fn find(
-        &self,
-        subject: Text,
-        start: usize,
-        sticky: bool,
-        scratch: &mut Scratch,
-        captures: &mut [u32],
-    ) -> Result<bool, MatchError> {
+    pub fn find(&self, subject: Text, start: usize, sticky: bool, scratch: &mut Scratch) -> Result<bool, MatchError> {
         let found = match subject {
             Text::Latin1(subject) => self.find_in(subject, start, sticky, scratch),
-            Text::Utf16(subject) => {
-                let is_inside_pair = self.flags().is_unicode() && pair_around(subject, start).is_some();
-                self.find_in(subject, start - usize::from(is_inside_pair), sticky, scratch)
-            }
+            Text::Utf16(subject) => self.find_in_utf16(subject, start, sticky, scratch),
         };
         scratch.release_excess();
-        if found == Ok(true) {
-            let len = captures.len().min(2 * self.group_count());
-            // Most patterns have no groups, and a call would cost more than their two words.
-            match (&mut captures[..len], &scratch.registers[..len]) {
-                ([start, end], &[found_start, found_end]) => (*start, *end) = (found_start, found_end),
-                (captures, registers) => captures.copy_from_slice(registers),
-            }
-        }
         found
     }
 
+    /// The start and end of each group, after [`find`](Self::find) has matched with this scratch.
     #[inline]
+    pub fn captures<'a>(&self, scratch: &'a Scratch) -> &'a [u32] {
+        &scratch.registers[..2 * self.group_count()]
+    }
+
+    #[inline(never)]
+    fn find_in_utf16(
+        &self,
+        subject: &[u16],
+        start: usize,
+        sticky: bool,
+        scratch: &mut Scratch,
+    ) -> Result<bool, MatchError> {
+        let is_inside_pair = self.flags().is_unicode() && pair_around(subject, start).is_some();
+        self.find_in(subject, start - usize::from(is_inside_pair), sticky, scratch)
+    }
+
+    #[inline(always)]
     fn find_in<U: Unit>(
         &self,
         subject: &[U],

@@ -62,7 +62,7 @@ impl Scratch {
         self.memory_limit = bytes.min(i32::MAX as usize);
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn release_excess(&mut self) {
         release_if_large(&mut self.stack);
         release_if_large(&mut self.native_stack);

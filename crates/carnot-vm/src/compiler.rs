@@ -68,9 +68,14 @@ impl Subject {
     /// That no array buffer is detached or resized.
     pub const BUFFERS: Subject = Subject(2);
 
-    /// The state of a property cell, or the `prototype` of a closure.
+    /// The state of a property cell, the `prototype` of a closure, or that a shape's property is never overwritten.
     pub fn of<T>(cell: Gc<T>) -> Self {
         Subject(cell.address())
+    }
+
+    /// That no object leaves this shape.
+    pub fn departure(shape: Gc<Shape>) -> Self {
+        Subject(shape.address() + 1)
     }
 
     /// That a slot of the scopes with this record is never overwritten.

@@ -18,6 +18,8 @@ pub struct Diagnostics {
     pub disassembler: Option<fn(&[u8], usize) -> String>,
     /// Limits both kinds of listing to the functions with this name.
     pub filter: Option<String>,
+    /// The steps of the optimizer to leave out.
+    pub disabled_passes: Vec<String>,
     /// Names compiled functions for `perf`.
     pub perf_map: bool,
     /// Takes the text in place of standard error.
@@ -27,6 +29,10 @@ pub struct Diagnostics {
 impl Diagnostics {
     pub fn shows(&self, name: &str) -> bool {
         self.filter.as_ref().is_none_or(|filter| filter == name)
+    }
+
+    pub fn allows(&self, pass: &str) -> bool {
+        self.disabled_passes.iter().all(|disabled| disabled != pass)
     }
 
     /// Listings must be complete when the script ends, and so keep compilation on the engine's thread.

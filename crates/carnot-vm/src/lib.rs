@@ -34,7 +34,7 @@ pub use error::{Detail, Details, ErrorKind, JsResult, Message, Quoted, StackFram
 pub use function::*;
 pub use heap::*;
 pub use interpreter::{Exit, Frame, FrameHeader};
-pub use interrupt::Termination;
+pub use interrupt::{Interrupter, Termination};
 pub use jobs::JobFn;
 pub use key::{IntoKey, Name, PropertyKey, WellKnown};
 pub use library::{Extension, Library};

@@ -81,7 +81,7 @@ pub struct Vm {
     pub(crate) activation: *const Activation,
     pub(crate) stack_base: usize,
     pub(crate) real_stack_limit: usize,
-    pub(crate) termination: Option<Termination>,
+    pub(crate) interrupter: std::sync::Arc<Interrupter>,
     pub(crate) library: &'static Library,
     pub options: Options,
     pub(crate) tiering: Tiering,
@@ -106,6 +106,12 @@ pub struct Vm {
 // SAFETY: an engine owns its heap and stacks, uses no thread-local state, and requires `Send` of all
 // Rust data that it holds. Pointers into the native stack are used only inside `enter`.
 unsafe impl Send for Vm {}
+
+impl Drop for Vm {
+    fn drop(&mut self) {
+        self.interrupter.aim(None);
+    }
+}
 
 /// Where compiled code finds the fields of a [`Vm`].
 pub mod offsets {
@@ -139,7 +145,7 @@ impl Vm {
 
     /// An engine that gets its first realm on the first [`Vm::enter`].
     pub fn new(library: &'static Library, options: Options) -> io::Result<Box<Vm>> {
-        Ok(Box::new(Vm {
+        let vm = Box::new(Vm {
             stack_limit: AtomicUsize::new(0),
             not_cell_mask: Value::NOT_CELL_MASK,
             exit: Exit::NONE,
@@ -155,7 +161,7 @@ impl Vm {
             activation: std::ptr::null(),
             stack_base: 0,
             real_stack_limit: 0,
-            termination: None,
+            interrupter: Default::default(),
             library,
             options,
             tiering: Tiering::default(),
@@ -174,7 +180,9 @@ impl Vm {
             roots: None,
             free_roots: Vec::new(),
             extensions: Vec::new(),
-        }))
+        });
+        vm.interrupter.aim(Some(&vm.stack_limit));
+        Ok(vm)
     }
 
     /// Runs `action`, which may use `stack_size` bytes of this thread's stack. No value or cell pointer

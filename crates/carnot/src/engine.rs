@@ -79,6 +79,6 @@ fn explain(vm: &mut Vm, throw: Throw) -> Error {
     match (builtins::report_exception(vm, throw), vm.termination()) {
         (_, Some(Termination::OutOfMemory)) => Error::OutOfMemory,
         (Ok(report), None) => Error::Exception(report),
-        (_, Some(Termination::Requested)) | (Err(_), None) => Error::Terminated,
+        (_, Some(_)) | (Err(_), None) => Error::Terminated,
     }
 }

@@ -49,7 +49,7 @@ fn loop_variables_stay_unboxed() {
         b5:
           v8 = IntToFloat(v7)
           v9 = AddFloat64(v6, v8)
-          v10 = CheckedAdd(v7, 1)
+          v10 = AddInt32(v7, 1)
           Poll
           Jump b3
         b6:

@@ -29,9 +29,7 @@ mod message {
 /// The library slots of this module.
 #[derive(Clone, Copy)]
 enum TextSlot {
-    RegExpShape = 24,
-    MatchShape,
+    RegExpState = 24,
     Patterns,
-    LastMatch,
     StringIteratorShape,
 }

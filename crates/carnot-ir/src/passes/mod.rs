@@ -19,15 +19,14 @@ use crate::Graph;
 
 pub type Pass = (&'static str, fn(&mut Graph));
 
-/// The pipeline. After it, each node of a block is one step of machine code.
+/// The passes that improve a graph. Only [`schedule`] may follow them, and must.
 pub const PIPELINE: &[Pass] = &[
-    ("remove redundant phis", remove_redundant_phis),
+    ("redundant-phis", remove_redundant_phis),
     ("simplify", simplify),
-    ("remove redundant phis", remove_redundant_phis),
-    ("remove dead nodes", remove_dead_nodes),
-    ("unbox phis", unbox_phis),
+    ("redundant-phis", remove_redundant_phis),
+    ("dead-nodes", remove_dead_nodes),
+    ("unbox-phis", unbox_phis),
     ("simplify", simplify),
-    ("remove redundant phis", remove_redundant_phis),
-    ("sink into exits", sink_into_exits),
-    ("schedule", schedule),
+    ("redundant-phis", remove_redundant_phis),
+    ("sink-into-exits", sink_into_exits),
 ];

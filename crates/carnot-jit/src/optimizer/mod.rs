@@ -18,8 +18,8 @@ pub use builder::{FrameState, Resume};
 use carnot_asm::Assembler;
 use carnot_ir::{Graph, NodeId, Op, Repr, passes};
 use carnot_vm::cache::Feedback;
-use carnot_vm::{Code, Diagnostics, Frame, Gc, Value, Vm};
-use codegen::Entry;
+use carnot_vm::{Code, Diagnostics, Frame, Gc, Tier, Value, Vm};
+use codegen::{Entry, Rise};
 pub use deoptimize::{ORIGINAL_RETURN, SavedRegisters, deoptimize, describe_frames};
 use exits::Exits;
 
@@ -30,6 +30,8 @@ pub struct OptimizedCode {
     /// Where a running frame can enter; `None` if calls enter.
     pub resumes_at: Option<u32>,
     pub is_invalidated: Cell<bool>,
+    /// Whether the top tier is to replace it once it is hot.
+    pub rises: Cell<bool>,
     /// Set by the job: `None` if it gave up.
     pub output: Arc<OnceLock<Option<Output>>>,
 }
@@ -71,20 +73,25 @@ pub fn prepare(
     targets: &'static Targets,
     feedback: Gc<Feedback>,
     resumed: Option<(Frame, u32)>,
+    tier: Tier,
 ) -> (Gc<Code>, Job) {
     let (record, output) = (feedback.record.get(), Arc::new(OnceLock::new()));
     let payload = OptimizedCode {
         resumes_at: resumed.map(|(_, offset)| offset),
         is_invalidated: Cell::new(false),
+        rises: Cell::new(false),
         output: output.clone(),
     };
     let code = Code::new(vm, record, None, Box::new(payload), feedback.code().instructions.size() as usize * 16);
-    let built = vm.in_realm(feedback.realm.get(), |vm| Builder::build(vm, targets, code, feedback, resumed));
+    let built = vm.in_realm(feedback.realm.get(), |vm| Builder::build(vm, targets, code, feedback, resumed, tier));
+    OptimizedCode::of(code).rises.set(built.rises);
+    let budget = feedback.budget.as_ptr().expose_provenance();
     let entry = Entry {
         code: code.address(),
         parameters: feedback.parameter_count.into(),
         keeps_arguments: feedback.code().keeps_arguments,
         is_resumption: resumed.is_some(),
+        rise: built.rises.then(|| Rise { budget, baseline: crate::tiering::baseline_of(feedback).entry() }),
     };
     (
         code,
@@ -101,7 +108,7 @@ pub fn prepare(
 
 impl Job {
     pub fn run(self, assembler: &mut Assembler) {
-        let Job { built: Built { mut graph, states }, entry, name, diagnostics, targets, output } = self;
+        let Job { built: Built { mut graph, states, .. }, entry, name, diagnostics, targets, output } = self;
         let show = |stage: &str, graph: &Graph| {
             if cfg!(debug_assertions) || diagnostics.verify_ir {
                 carnot_ir::verify(graph)
@@ -112,7 +119,8 @@ impl Job {
             }
         };
         show("build", &graph);
-        for &(stage, pass) in passes::PIPELINE {
+        let improvements = passes::PIPELINE.iter().copied().filter(|(stage, _)| diagnostics.allows(stage));
+        for (stage, pass) in improvements.chain([("schedule", passes::schedule as _)]) {
             pass(&mut graph);
             show(stage, &graph);
         }

@@ -41,11 +41,20 @@ pub(super) fn enter(masm: &mut Masm) {
 }
 
 /// Lays the call at the top of the stack, and lets Rust dispatch it.
-pub(super) fn generic(masm: &mut Masm, dispatch: usize) {
+fn generic(masm: &mut Masm, dispatch: usize) {
     masm.load(W64, RESULT, at(VM, offsets::TOP));
     masm.spill_call(RESULT, ARGUMENTS.len());
     masm.mov(W64, A1, COUNT);
+    masm.mov(W64, A2, CALLEE);
     super::thunk(masm, dispatch);
+}
+
+pub(super) fn generic_call(masm: &mut Masm) {
+    let other = masm.label();
+    masm.branch(S8, NotEqual, at(CALLEE, KIND), Kind::NativeFunction as i32, other);
+    generic(masm, operations::call_native as *const () as usize);
+    masm.bind(other);
+    generic(masm, operations::dispatch_call as *const () as usize);
 }
 
 pub(super) fn generic_construct(masm: &mut Masm) {

@@ -32,7 +32,7 @@ stubs! {
     /// The C function through which Rust enters compiled code.
     Enter => calls::enter;
     /// The entries of everything that has no compiled code.
-    GenericCall => |masm| calls::generic(masm, crate::operations::dispatch_call as *const () as usize);
+    GenericCall => calls::generic_call;
     GenericConstruct => calls::generic_construct;
     /// The construction entries of compiled functions.
     Construct => |masm| calls::construct_base(masm, false);

@@ -44,7 +44,7 @@ impl NativeCode {
     }
 
     /// Like [`interpreter::run`](crate::interpreter::run).
-    #[inline]
+    #[inline(always)]
     pub fn run<U: Unit>(&self, subject: &[U], attempts: &mut Attempts, scratch: &mut Scratch) -> Outcome {
         assert!(U::ENCODING == self.encoding && scratch.registers.len() >= self.register_count);
         assert!(attempts.last + self.min_len <= subject.len() && subject.len() < i32::MAX as usize);
@@ -57,7 +57,7 @@ impl NativeCode {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn enter<U: Unit>(&self, subject: &[U], attempts: &mut Attempts, scratch: &mut Scratch) -> Outcome {
         let stack = scratch.native_stack.spare_capacity_mut().as_mut_ptr_range();
         let mut context = Context {

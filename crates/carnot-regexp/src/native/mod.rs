@@ -53,7 +53,12 @@ impl Tier {
     }
 
     #[inline]
-    pub fn code(&self, program: &Program, plan: &Plan, encoding: Encoding) -> Option<&NativeCode> {
-        self.code.get_or_init(|| NativeCode::new(program, plan, encoding)).as_ref()
+    pub fn compile(&self, program: &Program, plan: &Plan, encoding: Encoding) {
+        self.code.get_or_init(|| NativeCode::new(program, plan, encoding));
+    }
+
+    #[inline]
+    pub fn ready(&self) -> Option<&NativeCode> {
+        self.code.get()?.as_ref()
     }
 }

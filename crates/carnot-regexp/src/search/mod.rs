@@ -37,7 +37,7 @@ impl Plan {
     }
 
     /// The last position at which a match could start, unless there can be none.
-    #[inline]
+    #[inline(always)]
     pub fn last_start<U: Unit>(&self, subject: &[U], start: usize, sticky: bool) -> Option<usize> {
         let last = subject.len().checked_sub(self.min_len).filter(|&last| start <= last)?;
         if sticky || self.is_anchored {
@@ -53,7 +53,7 @@ impl Plan {
 
     /// The next starts to try within `start..=last`. If the matcher `filters` starts by the prefix
     /// itself, it is left to do so wherever candidates are dense.
-    #[inline]
+    #[inline(always)]
     pub fn next_window<U: Unit>(
         &self,
         subject: &[U],

@@ -23,8 +23,7 @@ fn an_interrupt_ends_a_match() {
         scratch.set_tiering(tiering);
         scratch.set_interrupt(flag.clone());
         let endless = regex(r"(a+)+\1[bc]", "");
-        let matching =
-            std::thread::spawn(move || endless.find(Text::Latin1(&[b'a'; 99]), 0, false, &mut scratch, &mut []));
+        let matching = std::thread::spawn(move || endless.find(Text::Latin1(&[b'a'; 99]), 0, false, &mut scratch));
         std::thread::sleep(Duration::from_millis(10));
         flag.store(true, Ordering::Relaxed);
         assert_eq!(matching.join().unwrap(), Err(MatchError::Interrupted));
@@ -35,12 +34,12 @@ fn an_interrupt_ends_a_match() {
 fn the_stack_grows_to_its_limit() {
     let (regex, subject) = (regex("(a|ab)*", ""), vec![b'a'; 100_000]);
     for tiering in TIERS {
-        let (mut scratch, mut captures) = (Scratch::new(), [0; 2]);
+        let mut scratch = Scratch::new();
         scratch.set_tiering(tiering);
-        assert_eq!(regex.find(Text::Latin1(&subject), 0, false, &mut scratch, &mut captures), Ok(true));
-        assert_eq!(captures, [0, 100_000]);
+        assert_eq!(regex.find(Text::Latin1(&subject), 0, false, &mut scratch), Ok(true));
+        assert_eq!(regex.captures(&scratch), [0, 100_000]);
         scratch.set_memory_limit(1 << 16);
-        assert_eq!(regex.find(Text::Latin1(&subject), 0, false, &mut scratch, &mut []), Err(MatchError::OutOfMemory));
+        assert_eq!(regex.find(Text::Latin1(&subject), 0, false, &mut scratch), Err(MatchError::OutOfMemory));
     }
 }
 

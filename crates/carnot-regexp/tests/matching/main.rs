@@ -32,10 +32,10 @@ fn results(regex: &Regex, subject: &[u16], start: usize, sticky: bool) -> Vec<Gr
     for text in [Text::Utf16(subject)].into_iter().chain(latin1.as_deref().map(Text::Latin1)) {
         for tiering in TIERS {
             scratch.set_tiering(tiering);
-            let mut captures = vec![0; 2 * regex.group_count()];
-            let found = regex.find(text, start, sticky, &mut scratch, &mut captures).unwrap();
+
+            let found = regex.find(text, start, sticky, &mut scratch).unwrap();
             let range = |bounds: &[u32]| (bounds != [UNMATCHED; 2]).then(|| bounds[0] as usize..bounds[1] as usize);
-            results.push(found.then(|| captures.chunks(2).map(range).collect()));
+            results.push(found.then(|| regex.captures(&scratch).chunks(2).map(range).collect()));
         }
     }
     results

@@ -49,7 +49,7 @@ impl Vm {
         }
     }
 
-    fn resolve_own(&self, property: Gc<Shape>, key: PropertyKey, access: Access) -> Option<Handler> {
+    fn resolve_own(&mut self, property: Gc<Shape>, key: PropertyKey, access: Access) -> Option<Handler> {
         let attributes = property.attributes;
         if attributes.has(Attributes::COMPUTED) {
             let is_prototype = access == Access::Load && key == self.key(Name::Prototype);
@@ -64,6 +64,9 @@ impl Vm {
             true => [HandlerKind::InlineAccessor, HandlerKind::OverflowAccessor],
             false => [HandlerKind::Inline, HandlerKind::Overflow],
         };
+        if is_allowed && access != Access::Load {
+            property.note_overwrite(self);
+        }
         is_allowed.then(|| at_location(property.location, kinds))
     }
 

@@ -44,7 +44,7 @@ impl Vm {
             self.collect(collection);
             if collection == Collection::Full && self.heap.retained() + size > self.heap.limit() {
                 // The heap has slack for what is allocated until the script next polls.
-                self.request_termination(Termination::OutOfMemory);
+                self.interrupter.interrupt(Termination::OutOfMemory);
             }
         }
         self.heap.allocate(size).unwrap_or_else(|| {

@@ -111,6 +111,14 @@ impl<T: Word> Field<T> {
         }
     }
 
+    /// Saves the barrier where the same value is stored again and again.
+    #[inline]
+    pub fn set_if_changed(&self, vm: &mut Vm, value: T) {
+        if self.0.get() != value.to_word() {
+            self.set(vm, value);
+        }
+    }
+
     /// A quicker `set` for a field that lies in `owner`, which must be the cell that holds it.
     #[inline(always)]
     pub(crate) fn set_in<U>(&self, vm: &mut Vm, owner: Gc<U>, value: T) {

@@ -87,7 +87,7 @@ impl MappedArguments {
         object.reserve_overflow(vm, 0).slots()[0].set(vm, Some(holder.into()));
         arguments.drop_dense();
         object.header.kind.set(Kind::MappedArguments as u8);
-        object.set_shape(shape);
+        object.set_shape(vm, shape);
         // SAFETY: the two layouts have the same size, and both new fields are written before any collection.
         let mapped = unsafe { object.cast::<MappedArguments>() };
         mapped.scope.set(vm, scope);

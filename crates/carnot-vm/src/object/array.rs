@@ -102,7 +102,7 @@ impl Array {
         vm.ensure_room(capacity * 8)?;
         let array = Self::with_capacity(vm, capacity);
         if let Some(prototype) = prototype.filter(|&prototype| prototype != vm.intrinsic(Intrinsic::ArrayPrototype)) {
-            array.object().set_shape(vm.root_shape(Some(prototype), Self::LAYOUT));
+            array.object().write_shape(vm.root_shape(Some(prototype), Self::LAYOUT));
             array.widen(Self::IRREGULAR);
         }
         array.set_dense_length(vm, length);
@@ -288,8 +288,7 @@ impl Gc<Array> {
         let capacity = len.max(if used < 1024 { used * 2 + 8 } else { used + used / 2 }).min(Array::MOST_DENSE);
         if vm.ensure_room((before + capacity) * 8).is_err() {
             // The program has filled the heap bit by bit, and has not asked for too much at once.
-            vm.request_termination(crate::Termination::OutOfMemory);
-            return vm.handle_interrupt();
+            return Err(vm.terminate(crate::Termination::OutOfMemory));
         }
         self.reallocate(vm, before, capacity);
         Ok(())

@@ -34,7 +34,10 @@ impl Object {
     pub(crate) fn restrict(self, vm: &mut Vm, level: IntegrityLevel) {
         self.set_flag(ObjectBase::NOT_EXTENSIBLE);
         self.dense_elements().into_iter().for_each(|array| array.widen(level.element_bits()));
-        let Some(table) = self.table() else { return self.set_shape(self.shape(vm).restricted(vm, level)) };
+        let Some(table) = self.table() else {
+            let shape = self.shape(vm).restricted(vm, level);
+            return self.set_shape(vm, shape);
+        };
         for (key, entry) in table.iter() {
             let (key, restricted) = (PropertyKey::from_raw(key), level.restrict(entry.attributes()));
             match entry.cell() {

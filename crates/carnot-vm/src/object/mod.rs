@@ -26,6 +26,7 @@ mod operations;
 mod ordinary;
 mod property_cell;
 mod shape;
+mod stability;
 mod transitions;
 mod typed_array;
 mod watched;
@@ -171,9 +172,15 @@ impl Object {
         unsafe { vm.shapes.get(self.shape_id()) }
     }
 
-    /// Needs no barrier, because every shape survives minor collections.
-    #[inline(always)]
-    pub(crate) fn set_shape(self, shape: Gc<Shape>) {
+    pub(crate) fn set_shape(self, vm: &mut Vm, shape: Gc<Shape>) {
+        self.shape(vm).note_departure(vm);
+        self.write_shape(shape);
+    }
+
+    /// For an object that is still being made, or that takes a child of its shape. Needs no barrier, because every
+    /// shape survives minor collections.
+    #[inline]
+    pub(crate) fn write_shape(self, shape: Gc<Shape>) {
         self.header.shape.set(shape.id().0);
     }
 

@@ -64,7 +64,7 @@ impl Object {
         if child.overflow_count() > 0 {
             self.reserve_overflow(vm, child.overflow_count());
         }
-        self.set_shape(child);
+        self.write_shape(child);
         // SAFETY: the slot exists now.
         unsafe { self.write_slot(vm, child.location, value) };
     }
@@ -157,8 +157,10 @@ impl Object {
             if !is_computed && (old.attributes == new.attributes || shape.len() <= LARGEST_REBUILT) {
                 if old.attributes != new.attributes {
                     let change = |other, attributes| if other == key { new.attributes } else { attributes };
-                    self.set_shape(shape.rebuilt(vm, shape.prototype.get(), shape.layout.extensible, change));
+                    let rebuilt = shape.rebuilt(vm, shape.prototype.get(), shape.layout.extensible, change);
+                    self.set_shape(vm, rebuilt);
                 }
+                old.note_overwrite(vm);
                 // SAFETY: a rebuilt shape has the same locations.
                 return unsafe { self.write_slot(vm, old.location, new.value) };
             }
@@ -196,7 +198,8 @@ impl Object {
         {
             // SAFETY: the property is in this object's shape.
             unsafe { self.write_slot(vm, shape.location, Value::UNDEFINED) };
-            return self.set_shape(parent);
+            shape.note_overwrite(vm);
+            return self.set_shape(vm, parent);
         }
         let table = self.make_dictionary(vm, 0);
         if self.is_watched()
@@ -235,7 +238,7 @@ impl Object {
             table.append(vm, Table::hash_identity(key), key, value, property.attributes.0.into());
         }
         self.storage.set(vm, Some(table.erase()));
-        self.set_shape(new_shape);
+        self.set_shape(vm, new_shape);
         self.set_flag(ObjectBase::DICTIONARY);
         table
     }

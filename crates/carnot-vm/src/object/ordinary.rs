@@ -196,10 +196,11 @@ impl Object {
         self.own_array().into_iter().for_each(|array| array.widen(Array::IRREGULAR));
         self.forget_all_inherited(vm);
         let shape = self.shape(vm);
-        self.set_shape(match shape.layout.mode {
+        let changed = match shape.layout.mode {
             Mode::Shaped | Mode::Constructed => shape.rebuilt(vm, prototype, true, |_, attributes| attributes),
             Mode::Dictionary | Mode::Watched => vm.root_shape(prototype, shape.layout),
-        });
+        };
+        self.set_shape(vm, changed);
         true
     }
 }

@@ -178,6 +178,7 @@ impl Gc<Shape> {
         if !attributes.has(Attributes::COMPUTED) {
             child.take_slot(root);
         }
+        self.note_departure(vm);
         let child = vm.register_shape(child);
         vm.shapes.edges.insert(Edge::Add(self.id(), key, attributes), child);
         self.last_transition.set(child.id());
@@ -196,6 +197,8 @@ impl Gc<Shape> {
         let layout = Layout { mode: Mode::Shaped, capacity: self.inline_capacity() as u8, extensible, ..self.layout };
         let root = vm.root_shape(prototype, layout);
         self.properties().fold(root, |shape, property| {
+            // The object may be written under the new shape, and then come back to this one.
+            property.note_overwrite(vm);
             shape.with_property(vm, property.key(), change(property.key(), property.attributes))
         })
     }

@@ -28,7 +28,8 @@ impl Object {
     pub(crate) fn start_watching(self, vm: &mut Vm, spare: usize) {
         if self.is_dictionary() {
             let shape = self.shape(vm);
-            self.set_shape(vm.root_shape(shape.prototype.get(), shape.layout.for_table(Mode::Watched)));
+            let watched = vm.root_shape(shape.prototype.get(), shape.layout.for_table(Mode::Watched));
+            self.set_shape(vm, watched);
         } else {
             self.convert_to_dictionary(vm, Mode::Watched, spare);
         }

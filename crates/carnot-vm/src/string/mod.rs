@@ -39,6 +39,9 @@ cell_type!(StringCell, Kind::String);
 /// A substring shorter than this is copied, so that it does not keep a long string alive.
 const SHORTEST_SLICE: usize = 13;
 
+/// Keeping a string this short alive costs little, and saves the copy.
+const SHORT_WHOLE: usize = 200;
+
 impl StringCell {
     pub const MAX_LENGTH: usize = (1 << 29) - 24;
     pub const LENGTH_OFFSET: usize = std::mem::offset_of!(StringCell, length);
@@ -184,7 +187,7 @@ impl JsString {
             return self;
         }
         let part = self.units(vm).slice(range);
-        if part.len() < SHORTEST_SLICE {
+        if part.len() < SHORTEST_SLICE && (part.len() < 2 || self.len() > SHORT_WHOLE || part.is_wide()) {
             return vm.string_from(part);
         }
         let flags = if part.is_wide() { StringCell::WIDE } else { 0 };

@@ -2,34 +2,46 @@
 
 use carnot_regexp::Flags;
 
-use super::pattern::{Matcher, Pattern};
-use super::{RegExp, TextSlot, initial_shape, message, this_object};
+use super::matcher::Matcher;
+use super::pattern::Pattern;
+use super::state::State;
+use super::{RegExp, message, this_object};
 use crate::prelude::*;
 use crate::text::substitution::Found;
 
 /// A RegExp on which no look-up or conversion of the specification's algorithms can run a script.
 #[derive(Clone, Copy)]
 pub(super) struct Pristine {
+    pub state: Gc<State>,
     pub regexp: Gc<RegExp>,
     pub pattern: Gc<Pattern>,
 }
 
 impl Pristine {
-    #[inline]
+    #[inline(always)]
     pub fn of(vm: &mut Vm, value: Value) -> Option<Self> {
-        let regexp = value.downcast::<RegExp>()?;
-        let is_pristine = regexp.first_property(initial_shape(vm))?.get().is_int() && vm.is_intact(Watchpoint::RegExp);
-        is_pristine.then(|| Pristine { regexp, pattern: regexp.pattern.get() })
+        let (regexp, state) = (value.downcast::<RegExp>()?, State::of(vm));
+        let is_pristine = regexp.first_property(state.shape.get())?.get().is_int() && vm.is_intact(Watchpoint::RegExp);
+        is_pristine.then(|| Pristine { state, regexp, pattern: regexp.pattern.get() })
+    }
+
+    pub fn matcher(self, subject: JsString) -> Matcher {
+        Matcher::new(self.state, self.pattern, subject)
     }
 }
 
 #[inline]
-pub(super) fn set_last_index(vm: &mut Vm, regexp: Gc<RegExp>, index: usize) -> JsResult<()> {
-    match regexp.first_property(initial_shape(vm)) {
-        Some(field) => field.set(vm, index.into()),
+pub(super) fn set_last_index(vm: &mut Vm, state: Gc<State>, regexp: Gc<RegExp>, index: usize) -> JsResult<()> {
+    match regexp.first_property(state.shape.get()) {
+        Some(field) => field.set(vm, Value::int(index as i32)),
         None => regexp.object().set(vm, Name::LastIndex, index)?,
     }
     Ok(())
+}
+
+#[cold]
+fn convert_last_index(vm: &mut Vm, regexp: Gc<RegExp>) -> JsResult<usize> {
+    Ok(usize::try_from(regexp.object().get(vm, Name::LastIndex)?.to_length(vm)?).unwrap_or(usize::MAX))
 }
 
 /// <https://tc39.es/ecma262/#sec-regexpbuiltinexec>; `describe` makes the result of a match.
@@ -40,28 +52,21 @@ pub(super) fn run<R>(
     subject: JsString,
     describe: impl FnOnce(&mut Vm, &Matcher) -> JsResult<R>,
 ) -> JsResult<Option<R>> {
-    let last_index = regexp
-        .first_property(initial_shape(vm))
-        .map_or_else(|| regexp.object().get(vm, Name::LastIndex), |field| Ok(field.get()))?
-        .to_length(vm)?;
-    let mut matcher = Matcher::new(regexp.pattern.get(), subject);
+    let state = State::of(vm);
+    let known = regexp.first_property(state.shape.get()).and_then(|field| field.get().as_int());
+    let last_index = known.map_or_else(|| convert_last_index(vm, regexp), |index| Ok(index.max(0) as usize))?;
+    let mut matcher = Matcher::new(state, regexp.pattern.get(), subject);
     let is_sticky = matcher.pattern.flags().contains(Flags::STICKY);
     let has_position = is_sticky || matcher.pattern.flags().contains(Flags::GLOBAL);
-    let found = matcher.find(
-        vm,
-        if has_position { usize::try_from(last_index).unwrap_or(usize::MAX) } else { 0 },
-        is_sticky,
-    )?;
+    let found = matcher.find(vm, if has_position { last_index.min(subject.len() + 1) } else { 0 }, is_sticky)?;
     if has_position {
-        set_last_index(vm, regexp, if found { matcher.range().end } else { 0 })?;
+        set_last_index(vm, state, regexp, if found { matcher.range().end } else { 0 })?;
     }
     found.then(|| describe(vm, &matcher)).transpose()
 }
 
 pub(super) fn match_array(vm: &mut Vm, matcher: &Matcher) -> JsResult<Value> {
-    let shape = realm_cache(vm, TextSlot::MatchShape as usize, |vm| {
-        vm.array_shape_with(&[Name::Index, Name::Input, Name::Groups].map(|name| vm.key(name)))
-    });
+    let shape = matcher.state.match_shape.get();
     let properties = [matcher.range().start.into(), matcher.subject.into(), matcher.named_groups(vm)];
     let array = Array::with_properties(vm, shape, matcher.group_count(), &properties);
     for index in 0..matcher.group_count() {

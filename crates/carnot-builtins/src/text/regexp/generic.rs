@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::exec::regexp_exec;
-use super::pattern::advance;
+use super::matcher::advance;
 use super::protocol::split_limit;
 use crate::prelude::*;
 use crate::text::substitution::{Found, Replacement};

@@ -1,47 +1,23 @@
 //! `RegExp.$1` and its kin. A match records only where it was; reading one of these finds its groups again.
 
-use super::TextSlot;
-use super::pattern::{Matcher, Pattern};
+use super::matcher::Matcher;
+use super::state::State;
 use crate::prelude::*;
 use crate::text::substitution::Found;
 
-instance! {
-    struct LastMatch { pattern: Option<Gc<Pattern>>, subject: JsString, start: u32, input: Option<JsString> }
-}
-
-#[inline]
-fn last_match(vm: &mut Vm) -> Gc<LastMatch> {
-    realm_cache(vm, TextSlot::LastMatch as usize, |vm| {
-        let subject = Field::new(vm.empty_string());
-        vm.new_instance(None, |base| LastMatch {
-            base,
-            pattern: Field::default(),
-            subject,
-            start: Field::new(0),
-            input: Field::default(),
-        })
-    })
-}
-
-#[inline]
-pub(super) fn record(vm: &mut Vm, matcher: &Matcher) {
-    let last = last_match(vm);
-    last.pattern.set(vm, Some(matcher.pattern));
-    last.subject.set(vm, matcher.subject);
-    last.start.set(vm, matcher.range().start as u32);
-    last.input.take();
-}
-
 /// Serves all the getters, by their names.
 pub(super) fn get(vm: &mut Vm, _: Value, args: Args) -> JsResult<Value> {
-    let (last, name) = (last_match(vm), callee_name(args).trim_start_matches("get "));
+    let (last, name) = (State::of(vm), callee_name(args).trim_start_matches("get "));
     if matches!(name, "input" | "$_") {
-        return Ok(last.input.get().unwrap_or(last.subject.get()).into());
+        return Ok(last.input.get().unwrap_or(last.last_subject.get()).into());
     }
-    let Some(mut matcher) = last.pattern.get().map(|pattern| Matcher::new(pattern, last.subject.get())) else {
+    let Some(mut matcher) = last.last_pattern.get().map(|pattern| Matcher::new(last, pattern, last.last_subject.get()))
+    else {
         return Ok(vm.empty_string().into());
     };
-    matcher.search(vm, last.start.get() as usize, true)?;
+    let input = last.input.get();
+    matcher.find(vm, last.last_start.get() as usize, true)?;
+    last.input.set(vm, input);
     let range = match name {
         "lastMatch" | "$&" => matcher.group_range(0),
         "lastParen" | "$+" => {
@@ -56,6 +32,6 @@ pub(super) fn get(vm: &mut Vm, _: Value, args: Args) -> JsResult<Value> {
 
 pub(super) fn set_input(vm: &mut Vm, _: Value, args: Args) -> JsResult<Value> {
     let input = args.get(0).to_string(vm)?;
-    last_match(vm).input.set(vm, Some(input));
+    State::of(vm).input.set(vm, Some(input));
     Ok(Value::UNDEFINED)
 }

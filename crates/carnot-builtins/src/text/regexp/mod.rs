@@ -5,8 +5,10 @@ mod exec;
 mod generic;
 pub(crate) mod iterator;
 mod legacy;
+mod matcher;
 mod pattern;
 pub(super) mod protocol;
+mod state;
 
 use carnot_regexp::Flags;
 use pattern::Pattern;
@@ -79,20 +81,13 @@ fn shape_for(vm: &mut Vm, prototype: Object) -> Gc<Shape> {
 }
 
 #[inline]
-fn initial_shape(vm: &mut Vm) -> Gc<Shape> {
-    realm_cache(vm, TextSlot::RegExpShape as usize, |vm| {
-        let prototype = vm.intrinsic(Intrinsic::RegExpPrototype);
-        shape_for(vm, prototype)
-    })
-}
-
 fn allocate(vm: &mut Vm, shape: Gc<Shape>, pattern: Gc<Pattern>) -> Object {
     vm.new_instance_with_shape(shape, &[Value::int(0)], |base| RegExp { base, pattern: Field::new(pattern) }).object()
 }
 
 /// The object of a literal, from the result of [`compile_literal`].
 pub(crate) fn create_literal(vm: &mut Vm, pattern: Value) -> Object {
-    let shape = initial_shape(vm);
+    let shape = state::State::of(vm).shape.get();
     allocate(vm, shape, pattern.downcast().expect("the literal was compiled"))
 }
 

@@ -3,7 +3,7 @@
 use carnot_regexp::Flags;
 
 use super::exec::{self, Pristine};
-use super::pattern::Matcher;
+use super::matcher::Matcher;
 use super::{generic, this_object};
 use crate::prelude::*;
 use crate::text::substitution::{Found, Replacement};
@@ -52,8 +52,8 @@ fn for_each_match(
     subject: JsString,
     mut visit: impl FnMut(&mut Vm, &Matcher) -> JsResult<()>,
 ) -> JsResult<()> {
-    let (mut matcher, mut start) = (Matcher::new(pristine.pattern, subject), 0);
-    exec::set_last_index(vm, pristine.regexp, 0)?;
+    let (mut matcher, mut start) = (pristine.matcher(subject), 0);
+    exec::set_last_index(vm, pristine.state, pristine.regexp, 0)?;
     while matcher.find(vm, start, pristine.pattern.flags().contains(Flags::STICKY))? {
         visit(vm, &matcher)?;
         start = matcher.next_start(vm);
@@ -74,7 +74,7 @@ fn match_strings(vm: &mut Vm, pristine: Pristine, subject: JsString) -> JsResult
 }
 
 fn search(vm: &mut Vm, pristine: Pristine, subject: JsString) -> JsResult<Value> {
-    let mut matcher = Matcher::new(pristine.pattern, subject);
+    let mut matcher = pristine.matcher(subject);
     Ok(if matcher.find(vm, 0, pristine.pattern.flags().contains(Flags::STICKY))? {
         matcher.range().start.into()
     } else {
@@ -102,7 +102,7 @@ fn replace(vm: &mut Vm, pristine: Pristine, subject: JsString, replacement: Repl
 
 /// Searching finds what the specification's sticky attempts at each position would.
 fn split(vm: &mut Vm, pristine: Pristine, subject: JsString, limit: usize) -> JsResult<Value> {
-    let (mut matcher, parts) = (Matcher::new(pristine.pattern, subject), Array::new(vm));
+    let (mut matcher, parts) = (pristine.matcher(subject), Array::new(vm));
     if limit == 0 || (subject.is_empty() && matcher.find(vm, 0, true)?) {
         return Ok(parts.into());
     }

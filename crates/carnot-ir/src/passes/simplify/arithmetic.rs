@@ -4,9 +4,8 @@
 use carnot_asm::NegativeZero;
 
 use super::Simplifier;
-use crate::{FloatOperator, FloatUnary, Format, IntOperator, NodeId, Op, Repr, Type};
-
-const INT32: (i64, i64) = (i32::MIN as i64, i32::MAX as i64);
+use super::ranges::{combine, fits};
+use crate::{FloatOperator, FloatUnary, IntOperator, NodeId, Op, Repr, Type};
 
 impl Simplifier<'_> {
     pub(super) fn boxed(&mut self, value: NodeId, canonical: bool) -> NodeId {
@@ -47,51 +46,6 @@ impl Simplifier<'_> {
 
     fn low(&mut self, integer: NodeId) -> NodeId {
         if self.graph[integer].repr.is_wide() { self.make(Op::Low, Repr::Int32, &[integer]) } else { integer }
-    }
-
-    /// The least and the greatest value of an int32, from its operation and the constants among its inputs.
-    pub(super) fn range(&self, node: NodeId) -> (i64, i64) {
-        self.range_within(node, 3)
-    }
-
-    fn range_within(&self, node: NodeId, depth: u32) -> (i64, i64) {
-        let operand = |index: usize| {
-            if depth == 0 { INT32 } else { self.range_within(self.graph.inputs(node)[index], depth - 1) }
-        };
-        let constant = || self.graph.as_integer(self.graph.inputs(node)[1]);
-        let range = match self.graph[node].op {
-            Op::Constant(_) => self.graph.as_integer(node).map(|value| (value, value)),
-            _ if self.graph[node].repr == Repr::Bool => Some((0, 1)),
-            Op::Load(place) if place.format == Format::U8 => Some((0, 255)),
-            Op::CodeUnit => Some((0, 65535)),
-            Op::Load(place) if place.format == Format::U16 => Some((0, 65535)),
-            Op::Load(place) if place.format.size() < 4 => Some((-32768, 32767)),
-            Op::Int(IntOperator::And) => {
-                [operand(0), operand(1)].into_iter().filter(|range| range.0 >= 0).map(|range| (0, range.1)).min()
-            }
-            Op::Int(IntOperator::ShiftRight) => {
-                constant().map(|shift| (operand(0).0 >> (shift & 31), operand(0).1 >> (shift & 31)))
-            }
-            Op::Int(IntOperator::ShiftRightUnsigned) => {
-                constant().filter(|shift| shift & 31 != 0).map(|shift| (0, i64::from(u32::MAX) >> (shift & 31)))
-            }
-            Op::Int(IntOperator::RemainderUnsigned) => {
-                constant().filter(|&divisor| divisor > 0).map(|divisor| (0, divisor - 1))
-            }
-            Op::Int(operator @ (IntOperator::Add | IntOperator::Multiply)) => {
-                combine(operator, operand(0), operand(1)).filter(|&range| fits(range))
-            }
-            Op::Checked(operator) => {
-                combine(operator, operand(0), operand(1)).map(|(low, high)| (low.max(INT32.0), high.min(INT32.1)))
-            }
-            _ => None,
-        };
-        let (low, high) = range.unwrap_or(INT32);
-        (if low < 0 && self.is_known_not_negative(node) { 0 } else { low }, high)
-    }
-
-    pub(super) fn is_not_negative(&self, node: NodeId) -> bool {
-        !self.graph[node].repr.is_wide() && self.range(node).0 >= 0
     }
 
     pub(super) fn fold_arithmetic(&mut self, node: NodeId) -> Option<NodeId> {
@@ -219,8 +173,12 @@ impl Simplifier<'_> {
         let (first, second) = (self.range(left), self.range(right));
         let may_be_negative_zero =
             operator == IntOperator::Multiply && first.0.min(second.0) < 0 && first.0.max(second.0) <= 0;
-        (combine(operator, first, second).is_some_and(fits) && !may_be_negative_zero)
-            .then(|| self.make(Op::Int(operator), Repr::Int32, &[left, right]))
+        if may_be_negative_zero || !combine(operator, first, second).is_some_and(fits) {
+            return None;
+        }
+        let unchecked = self.graph.add(Op::Int(operator), Repr::Int32, &[left, right]);
+        self.graph[unchecked].never_wraps = true;
+        self.process(unchecked)
     }
 
     fn fold_int(&mut self, node: NodeId, operator: IntOperator, left: NodeId, right: NodeId) -> Option<NodeId> {
@@ -267,20 +225,6 @@ impl Simplifier<'_> {
             shift(down, IntOperator::ShiftRightUnsigned).zip(shift(up, IntOperator::ShiftLeft))?;
         (value == other && left + right == 32)
             .then(|| self.make(Op::Int(IntOperator::RotateRight), Repr::Int32, &[value, amount]))
-    }
-}
-
-fn fits((low, high): (i64, i64)) -> bool {
-    low >= INT32.0 && high <= INT32.1
-}
-
-fn combine(operator: IntOperator, left: (i64, i64), right: (i64, i64)) -> Option<(i64, i64)> {
-    let products = [left.0 * right.0, left.0 * right.1, left.1 * right.0, left.1 * right.1].into_iter();
-    match operator {
-        IntOperator::Add => Some((left.0 + right.0, left.1 + right.1)),
-        IntOperator::Subtract => Some((left.0 - right.1, left.1 - right.0)),
-        IntOperator::Multiply => products.clone().min().zip(products.max()),
-        _ => None,
     }
 }
 

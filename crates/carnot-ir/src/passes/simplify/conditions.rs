@@ -60,6 +60,7 @@ impl Simplifier<'_> {
             (Below, Some((left, right))) => (left as u64) < right as u64,
             (Above, Some((left, right))) => left as u64 > right as u64,
             (Equal, None) if is_wide => return self.are_distinct(left, right).then(|| self.graph.boolean(false)),
+            (Below, None) if self.is_within(left, right) => true,
             (_, None) if !is_wide => self.compare_ranges(condition, left, right)?,
             _ => return None,
         };

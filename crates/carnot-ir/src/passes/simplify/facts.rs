@@ -4,8 +4,9 @@
 use carnot_asm::Condition;
 
 use super::Simplifier;
+use super::ranges::{INT32, Range, intersect};
 use crate::passes::Dominators;
-use crate::{BlockId, Graph, NodeId, Op, Predicate, Repr, Type};
+use crate::{Alias, BlockId, Graph, NodeId, Op, Predicate, Repr, Type};
 
 /// Older facts about one node are forgotten, so that a huge function takes linear time.
 const MOST_RECALLED: usize = 12;
@@ -16,7 +17,9 @@ enum Fact {
     Type(Type),
     /// The int32 is this constant.
     Equals(NodeId),
-    NotNegative,
+    Range(Range),
+    /// The cell has this shape, and will keep it.
+    Shape(NodeId),
 }
 
 #[derive(Default)]
@@ -58,8 +61,32 @@ impl Simplifier<'_> {
             .unwrap_or(node)
     }
 
-    pub(super) fn is_known_not_negative(&self, node: NodeId) -> bool {
-        self.facts.about(&self.dominators, node).any(|fact| matches!(fact, Fact::NotNegative))
+    pub(super) fn known_range(&self, node: NodeId) -> Range {
+        self.facts
+            .about(&self.dominators, node)
+            .fold(INT32, |range, fact| if let Fact::Range(known) = fact { intersect(range, known) } else { range })
+    }
+
+    pub(super) fn learn_range(&mut self, node: NodeId, range: Range) {
+        if range != INT32 {
+            self.add_fact(node, Fact::Range(range));
+        }
+    }
+
+    pub(super) fn known_shape(&self, cell: NodeId) -> Option<NodeId> {
+        self.facts
+            .about(&self.dominators, cell)
+            .find_map(|fact| if let Fact::Shape(shape) = fact { Some(shape) } else { None })
+    }
+
+    /// Notes that an integer, which may be the shape of a cell, equals a constant.
+    fn learn_value(&mut self, node: NodeId, constant: NodeId) {
+        self.add_fact(node, Fact::Equals(constant));
+        if matches!(self.graph[node].op, Op::Load(place) if place.alias == Alias::SHAPE)
+            && self.graph.stable_shapes.contains(&constant)
+        {
+            self.add_fact(self.graph.inputs(node)[0], Fact::Shape(constant));
+        }
     }
 
     pub(super) fn learn_from_branch(&mut self) {
@@ -90,14 +117,9 @@ impl Simplifier<'_> {
                 self.add_fact(left, Fact::Type(self.type_of(right)))
             }
             (Predicate::Compare(Condition::Equal), true) if self.graph.is_constant(right) => {
-                self.add_fact(left, Fact::Equals(right))
+                self.learn_value(left, right)
             }
-            (Predicate::Compare(Condition::Below), true) if self.is_not_negative(right) => {
-                self.add_fact(left, Fact::NotNegative)
-            }
-            (Predicate::Compare(Condition::Less), false) if self.is_not_negative(right) => {
-                self.add_fact(left, Fact::NotNegative)
-            }
+            (Predicate::Compare(condition), _) => self.learn_order(condition, truth, [left, right]),
             _ => {}
         }
     }

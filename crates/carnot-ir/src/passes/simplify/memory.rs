@@ -13,7 +13,8 @@ type Versions = [u32; Alias::COUNT];
 
 #[derive(Clone, Copy)]
 struct Cell {
-    block: BlockId,
+    /// The position of its block in the order.
+    position: usize,
     born: u32,
     has_escaped: bool,
 }
@@ -27,11 +28,25 @@ pub(super) struct Memory {
     cells: foldhash::HashMap<NodeId, Cell>,
     /// The allocations that are only ever loaded from, so that no write can reach them.
     private: foldhash::HashSet<NodeId>,
+    positions: Vec<usize>,
+    /// For each position, the furthest one that its block jumps to; the greatest of all for a loop's header.
+    reach: Vec<usize>,
+    /// Of the current block.
+    position: usize,
 }
+
+/// A cell is followed through this many blocks, so that each access costs a bounded time.
+const FURTHEST_BLOCK: usize = 64;
 
 impl Memory {
     pub fn new(graph: &Graph) -> Self {
-        let at_end = vec![None; graph.block_count()];
+        let (at_end, mut positions) = (vec![None; graph.block_count()], vec![0; graph.block_count()]);
+        graph.order.iter().enumerate().for_each(|(position, block)| positions[block.index()] = position);
+        let reach_of = |&block: &BlockId| {
+            let furthest = graph[block].successors.iter().map(|successor| positions[successor.index()]).max();
+            if graph[block].is_loop_header { usize::MAX } else { furthest.unwrap_or(0) }
+        };
+        let reach = graph.order.iter().map(reach_of).collect();
         Memory {
             clock: 0,
             current: [0; Alias::COUNT],
@@ -39,6 +54,9 @@ impl Memory {
             loop_writes: loop_writes(graph),
             cells: Default::default(),
             private: private_cells(graph),
+            positions,
+            reach,
+            position: 0,
         }
     }
 
@@ -46,7 +64,19 @@ impl Memory {
         self.current[alias.index()]
     }
 
+    /// Whether nothing has seen the cell, and each way from its allocation leads here just once or ends before.
+    fn is_fresh(&self, cell: &Cell) -> bool {
+        let is_straight = || {
+            let between = &self.reach[cell.position..self.position];
+            between.len() < FURTHEST_BLOCK
+                && self.reach[self.position] != usize::MAX
+                && between.iter().all(|&reach| reach <= self.position)
+        };
+        !cell.has_escaped && (cell.position == self.position || is_straight())
+    }
+
     pub fn enter(&mut self, graph: &Graph, block: BlockId) {
+        self.position = self.positions[block.index()];
         let mut incoming =
             graph[block].predecessors.iter().filter_map(|predecessor| self.at_end[predecessor.index()].as_deref());
         let Some(first) = incoming.next() else { return };
@@ -116,7 +146,7 @@ impl Simplifier<'_> {
                 _ = self
                     .memory
                     .cells
-                    .insert(node, Cell { block: self.block, born: self.memory.clock, has_escaped: false })
+                    .insert(node, Cell { position: self.memory.position, born: self.memory.clock, has_escaped: false })
             }
             // A stored condition is not handed on, lest conditions nest without bound.
             Op::Store(..) if self.graph.condition_in(self.graph.inputs(node)[0]).is_some() => {}
@@ -142,7 +172,8 @@ impl Simplifier<'_> {
         self.fold_address(&mut place, &mut inputs, base);
         let Some(barrier) = &mut barrier else {
             self.graph.rewrite(node, Op::Load(place), &inputs);
-            return self.load_from_allocation(node, place, inputs[0]).into();
+            let shape = (place.alias == Alias::SHAPE).then(|| self.known_shape(inputs[0])).flatten();
+            return shape.or_else(|| self.load_from_allocation(node, place, inputs[0])).into();
         };
         let kind = self.type_of(inputs[0]);
         *barrier = match *barrier {
@@ -178,7 +209,7 @@ impl Simplifier<'_> {
 
     fn load_from_allocation(&mut self, load: NodeId, place: Place, base: NodeId) -> Option<NodeId> {
         let cell = *self.memory.cells.get(&base).filter(|_| !place.indexed)?;
-        let is_untouched = (cell.block == self.block && !cell.has_escaped) || self.memory.private.contains(&base);
+        let is_untouched = self.memory.is_fresh(&cell) || self.memory.private.contains(&base);
         if self.memory.version(place.alias) > cell.born && !is_untouched {
             return None;
         }
@@ -213,7 +244,7 @@ impl Simplifier<'_> {
     }
 
     fn store_into_allocation(&mut self, place: Place, base: NodeId, value: NodeId) -> Option<()> {
-        self.memory.cells.get(&base).filter(|cell| cell.block == self.block && !cell.has_escaped && value != base)?;
+        self.memory.cells.get(&base).filter(|cell| self.memory.is_fresh(cell) && value != base)?;
         let (index, mut words) = (usize::try_from(place.offset).ok()? / 8, self.graph.inputs(base).to_vec());
         words.resize(words.len().max(index + 1), self.graph.constant(Repr::Word, 0));
         words[index] = match (place.format, self.graph[words[index]].op, self.graph.as_integer(value)) {

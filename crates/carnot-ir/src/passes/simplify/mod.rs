@@ -6,6 +6,7 @@ mod arithmetic;
 mod conditions;
 mod facts;
 mod memory;
+mod ranges;
 
 use facts::Facts;
 use memory::Memory;

@@ -103,6 +103,24 @@ impl Builder<'_> {
         if operator.is_bitwise() {
             return self.bitwise(operator, operands, flags);
         }
+        let is_sum = matches!(operator, BinaryOperator::Add | BinaryOperator::Subtract);
+        let has_wide = operands
+            .iter()
+            .any(|&operand| self.graph.unboxed(operand).is_some_and(|inner| self.graph[inner].repr.is_wide()));
+        if is_sum
+            && flags & (seen::DOUBLE | seen::CONSTANT) == 0
+            && !has_wide
+            && self.allows("truncate")
+            && self.is_only_truncated()
+        {
+            let [left, right] = operands.map(|operand| self.int32(operand));
+            let sum = self.int(
+                if operator == BinaryOperator::Add { IntOperator::Add } else { IntOperator::Subtract },
+                left,
+                right,
+            );
+            return Ok(self.boxed(sum));
+        }
         if flags & (seen::DOUBLE | seen::OVERFLOW | seen::CONSTANT) == 0 && operator != BinaryOperator::Exponentiate {
             let [left, right] = operands.map(|operand| self.int32(operand));
             return self.int_arithmetic(operator, left, right).map(|result| self.boxed(result));

@@ -160,7 +160,7 @@ impl Builder<'_> {
         })
     }
 
-    fn require_callee(&mut self, callee: NodeId, constructs: bool) -> Build<()> {
+    pub(super) fn require_callee(&mut self, callee: NodeId, constructs: bool) -> Build<()> {
         let check = |this: &mut Self, is_bad: NodeId| match this.trusts_feedback() {
             true => this.guard_not(is_bad),
             false => this.when(is_bad, &mut Join::default(), |this| {

@@ -4,7 +4,8 @@
 //! loops, so that their invariant checks and loads become redundant, and lets code start inside a loop.
 
 use carnot_bytecode::{Instruction, Register, TableId};
-use carnot_ir::{BlockId, IntOperator, NodeId, Op, Repr, Type};
+use carnot_ir::{Alias, BlockId, Format, IntOperator, NodeId, Op, Place, Repr, Type};
+use carnot_vm::cache::Feedback;
 
 use super::{Build, Builder, Unreachable};
 use crate::optimizer::analysis::Loop;
@@ -12,7 +13,7 @@ use crate::optimizer::analysis::Loop;
 /// In bytes of bytecode.
 const LARGEST_PEELED: u32 = 2400;
 /// A graph this large gets no more copies of loops.
-const MOST_NODES_FOR_PEELING: usize = 6000;
+const MOST_NODES_FOR_PEELING: usize = 10_000;
 
 /// A jump that has yet to be given its target.
 pub(super) struct Edge {
@@ -283,6 +284,8 @@ impl Builder<'_> {
         is_innermost
             && candidate.end - candidate.header <= LARGEST_PEELED
             && self.graph.node_count() < MOST_NODES_FOR_PEELING
+            && self.tier == carnot_vm::Tier::Top
+            && self.allows("peel")
     }
 
     fn build_loop(&mut self, built: Loop) {
@@ -310,6 +313,17 @@ impl Builder<'_> {
         self.turn(built.header, built, BackEdge::To(header, phis));
     }
 
+    /// Spends some of the budget that the code's entry looks at.
+    fn count_turn(&mut self) {
+        let (feedback, place) =
+            (self.frames[0].feedback, Place::new(std::mem::offset_of!(Feedback, budget), Format::I32, Alias::ENGINE));
+        let feedback = self.word(feedback.address());
+        let budget = self.load(place, Repr::Int32, &[feedback]);
+        let budget = self.int_with(IntOperator::Subtract, budget, Feedback::LOOP_COST);
+        self.store(place, feedback, budget);
+        self.has_held_back = true;
+    }
+
     pub(super) fn back_edge(&mut self, header_offset: u32) -> Unreachable {
         let Some(BackEdge::To(header, phis)) =
             self.frame_mut().back_edges.last_mut().map(|edge| std::mem::replace(edge, BackEdge::Peeled))
@@ -319,6 +333,9 @@ impl Builder<'_> {
         for (register, phi) in phis {
             let inputs = [self.graph.inputs(phi)[0], self.frame().registers[register.index()]];
             self.graph.rewrite(phi, Op::Phi, &inputs);
+        }
+        if self.may_rise {
+            self.count_turn();
         }
         self.emit(Op::Poll, Repr::None, &[]);
         self.graph[header].is_loop_header = true;

@@ -195,6 +195,8 @@ impl Builder<'_> {
 
             I::NewObject { dst, keys, values, site } => (dst, self.new_object(keys, values, site)),
             I::NewArray { dst, values, .. } => (dst, self.new_array(&self.get_all(values.iter()))),
+            I::NewConstantArray { dst, constant } => (dst, self.copy_array(constant)),
+            I::NewRegExp { dst, constant } => (dst, self.new_regexp(constant)),
             I::NewClosure { dst, scope, function } => (dst, self.new_closure(self.get(scope), function)),
 
             I::Call { dst, callee, arguments, site } => {
@@ -218,6 +220,14 @@ impl Builder<'_> {
                 (dst, self.undefined())
             }
 
+            I::CallRuntime { dst, operation: Runtime::SpreadForCall, arguments } => {
+                return self.spread_for_call(dst, self.get(Read(arguments.get(0))));
+            }
+            I::CallSpread { dst, callee, this, array, site }
+            | I::ConstructSpread { dst, callee, new_target: this, array, site } => {
+                let operands = [callee, this, array].map(|operand| self.get(operand));
+                return self.call_spread(dst, operands, site, matches!(instruction, I::ConstructSpread { .. }));
+            }
             I::OpenIterator { iterator, next, iterable, site } => {
                 return self.open_iterator(iterator, next, self.get(iterable), site);
             }
@@ -232,11 +242,7 @@ impl Builder<'_> {
             I::CloneScope { .. }
             | I::InitGlobal { .. }
             | I::DefineKeyed { .. }
-            | I::NewConstantArray { .. }
             | I::AppendElements { .. }
-            | I::NewRegExp { .. }
-            | I::CallSpread { .. }
-            | I::ConstructSpread { .. }
             | I::CallRuntime { .. }
             | I::EnumerateKeys { .. } => return self.execute(),
         };

@@ -3,7 +3,7 @@
 use carnot_asm::Register;
 use carnot_ir::{Alias, Format, IntOperator, NodeId, Op, Place, Repr, Type};
 use carnot_vm::cache::Feedback;
-use carnot_vm::{Code, Frame, FrameHeader, Gc, List, Scope, Subject, Value, Vm};
+use carnot_vm::{Code, Frame, FrameHeader, Gc, List, Scope, Subject, Tier, Value, Vm};
 
 use super::{Activation, Actual, Build, Builder, Built};
 use crate::convention::*;
@@ -21,7 +21,9 @@ impl<'a> Builder<'a> {
         code: Gc<Code>,
         feedback: Gc<Feedback>,
         resumed: Option<(Frame, u32)>,
+        tier: Tier,
     ) -> Built {
+        let may_rise = resumed.is_none() && tier < vm.options.max_tier;
         let constants = List::with_capacity(vm, 30);
         code.constants.set(vm, Some(constants));
         let is_thorough = tiering::baseline_of(feedback).history.borrow().invalidations >= HASTY_COMPILATIONS;
@@ -40,6 +42,9 @@ impl<'a> Builder<'a> {
             inlined: 0,
             last_this: None,
             is_thorough,
+            tier,
+            may_rise,
+            has_held_back: false,
         };
         let entry = builder.graph.add_block();
         builder.start(entry);
@@ -50,7 +55,7 @@ impl<'a> Builder<'a> {
         if entered.is_ok() {
             builder.function_from(resumed.map_or(0, |(_, offset)| offset));
         }
-        Built { graph: builder.graph, states: builder.states }
+        Built { graph: builder.graph, states: builder.states, rises: may_rise && builder.has_held_back }
     }
 
     pub(super) fn push_frame(&mut self, feedback: Gc<Feedback>, callee: NodeId, actual: Actual, leading: &[NodeId]) {

@@ -10,31 +10,46 @@ use crate::tiering;
 // Sizes are in bytes of bytecode, of which an instruction takes about ten.
 /// Such a function is no larger than a call to it.
 const TINY: u32 = 140;
-const LARGEST: u32 = 1800;
-const BUDGET: u32 = 5000;
-const BUDGET_WITH_TINY: u32 = 24_000;
-const DEEPEST: usize = 7;
+
+struct Limits {
+    largest: u32,
+    /// For all inlined functions together, and the same if the last is tiny.
+    budget: u32,
+    budget_with_tiny: u32,
+    deepest: usize,
+}
+
+const MID: Limits = Limits { largest: 1400, budget: 3500, budget_with_tiny: 16_000, deepest: 6 };
+const TOP: Limits = Limits { largest: 3600, budget: 12_000, budget_with_tiny: 32_000, deepest: 10 };
+
 /// A site that has run less often gets only tiny functions.
 const FEWEST_CALLS: u32 = 40;
 
 impl Builder<'_> {
     /// The feedback of a function that is worth inlining at a site that has run `count` times.
-    pub(super) fn inlinable(&self, record: Gc<Record>, count: u32) -> Option<Gc<Feedback>> {
+    pub(super) fn inlinable(&mut self, record: Gc<Record>, count: u32) -> Option<Gc<Feedback>> {
         let feedback = record.feedback.get().filter(|feedback| {
             record.tier() > Tier::Interpreter && feedback.realm.get() == self.feedback().realm.get()
         })?;
         let size = feedback.code().instructions.size();
         let is_hot = count >= FEWEST_CALLS || self.vm.options.stress_jit;
-        let fits = if size <= TINY {
-            self.inlined + size <= BUDGET_WITH_TINY
-        } else {
-            is_hot && size <= LARGEST && self.inlined + size <= BUDGET
+        let fits = |limits: &Limits| {
+            let has_room = if size <= TINY {
+                self.inlined + size <= limits.budget_with_tiny
+            } else {
+                is_hot && size <= limits.largest && self.inlined + size <= limits.budget
+            };
+            has_room && self.frames.len() < limits.deepest
         };
         let is_recursive = self.frames.iter().filter(|frame| frame.feedback == feedback).count() > 1;
-        let is_possible = !Feedback::is_coroutine(feedback.kind)
-            && self.frames.len() < DEEPEST
-            && !tiering::baseline_of(feedback).history.borrow().has_given_up();
-        (fits && is_possible && !is_recursive).then_some(feedback)
+        let is_possible =
+            !Feedback::is_coroutine(feedback.kind) && !tiering::baseline_of(feedback).history.borrow().has_given_up();
+        if is_recursive || !is_possible || !fits(&TOP) || !self.allows("inline") {
+            return None;
+        }
+        let is_held_back = self.tier == Tier::Mid && !fits(&MID);
+        self.has_held_back |= is_held_back;
+        (!is_held_back).then_some(feedback)
     }
 
     /// Returns the paths on which the function returns.

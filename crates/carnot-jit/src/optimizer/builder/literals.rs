@@ -54,6 +54,22 @@ impl Builder<'_> {
         self.allocate(layout, Type::PLAIN_OBJECT, &[&fields, values].concat())
     }
 
+    pub(super) fn copy_array(&mut self, constant: ConstantId) -> NodeId {
+        let source: Gc<Array> = self.linked(constant).downcast().expect("the constant is an array");
+        if source.len() > Array::MOST_INLINE {
+            let source = self.constant(source.into());
+            return self.simple_operation(Operation::CopyArray, &[source], Type::PLAIN_OBJECT);
+        }
+        let values: Vec<_> =
+            (0..source.len()).filter_map(|index| source.get_dense(index)).map(|value| self.constant(value)).collect();
+        self.new_array(&values)
+    }
+
+    pub(super) fn new_regexp(&mut self, ConstantId(id): ConstantId) -> NodeId {
+        let inputs = [self.constant(self.feedback().into()), self.word(id as usize)];
+        self.simple_operation(Operation::NewRegExp, &inputs, Type::PLAIN_OBJECT)
+    }
+
     pub(super) fn new_closure(&mut self, scope: NodeId, function: ConstantId) -> NodeId {
         let record: Gc<Record> = self.linked(function).downcast().expect("the constant is a function");
         let (storage, constant) = (self.word(0), self.constant(record.into()));

@@ -20,6 +20,8 @@ mod leaves;
 mod literals;
 mod math;
 mod named;
+mod spread;
+mod truncation;
 mod values;
 mod variables;
 
@@ -28,7 +30,7 @@ use std::sync::Arc;
 use carnot_bytecode::{FlagSite, FunctionCode, Instruction, Read, Write};
 use carnot_ir::{BlockId, Graph, NodeId};
 use carnot_vm::cache::Feedback;
-use carnot_vm::{Code, Gc, List, Shape, Subject, Vm};
+use carnot_vm::{Code, Gc, List, Shape, Subject, Tier, Vm};
 use control::{BackEdge, Edge, Join};
 pub use dispatch::test_for;
 pub use exits::{FrameState, Kept, Resume};
@@ -89,11 +91,18 @@ pub struct Builder<'a> {
     inlined: u32,
     /// Whether paths that never ran are compiled too, because leaving at them has cost several compilations.
     is_thorough: bool,
+    tier: Tier,
+    /// Whether the code counts towards the top tier.
+    may_rise: bool,
+    /// Whether the top tier would have built something differently.
+    has_held_back: bool,
 }
 
 pub struct Built {
     pub graph: Graph,
     pub states: Vec<FrameState>,
+    /// Whether the code should be compiled again by the top tier, once it is hot.
+    pub rises: bool,
 }
 
 impl Builder<'_> {
@@ -157,6 +166,10 @@ impl Builder<'_> {
     /// For a site that never ran: leaves the code here, or returns to have it compiled generically.
     fn skip_unused(&mut self) -> Build<()> {
         if self.is_thorough || !self.may_guess() { Ok(()) } else { Err(self.deoptimize()) }
+    }
+
+    fn allows(&self, step: &str) -> bool {
+        self.vm.options.diagnostics.allows(step)
     }
 
     fn watch(&mut self, subject: Subject) {

@@ -91,11 +91,34 @@ impl Builder<'_> {
         self.guard(has_shape)
     }
 
+    /// Keeps a shape alive, and says whether the code relies on no object ever leaving it.
+    fn relies_on_shape(&mut self, id: ShapeId) -> bool {
+        let Some(shape) = self.vm.shape_by_id(id) else { return false };
+        self.keep_alive(shape.into());
+        (shape.is_stable() && !self.is_thorough).then(|| self.watch(Subject::departure(shape))).is_some()
+    }
+
+    /// The value of a property of a constant object that has been guarded to keep its shape.
+    fn constant_field(&mut self, object: NodeId, handler: Handler, key: PropertyKey) -> Option<NodeId> {
+        let object = self
+            .cell_of::<ObjectBase>(object)
+            .filter(|object| object.shape_id() == handler.shape && !self.is_thorough)?;
+        let (property, value) = object.constant_field(self.vm, key)?;
+        self.watch_cell(property);
+        Some(self.constant(value))
+    }
+
     fn has_shape(&mut self, cell: NodeId, shape: ShapeId) -> NodeId {
         if shape == ShapeId::STRING {
             return self.is(cell, Type::STRING);
         }
-        self.vm.shape_by_id(shape).into_iter().for_each(|shape| self.keep_alive(shape.into()));
+        if self.relies_on_shape(shape) {
+            if self.cell_of::<ObjectBase>(cell).is_some_and(|object| object.shape_id() == shape) {
+                return self.graph.boolean(true);
+            }
+            let id = self.graph.int32(shape.0 as i32);
+            self.graph.stable_shapes.insert(id);
+        }
         let actual = self.load(SHAPE_PLACE, Repr::Int32, &[cell]);
         self.compare_with(Condition::Equal, actual, shape.0.into())
     }
@@ -199,6 +222,7 @@ impl Builder<'_> {
                     self.call(getter, receiver, &[], None)
                 };
             }
+            (_, None) if let Some(value) = self.constant_field(object, handler, key) => return Ok(value),
             (kind, None) => {
                 let (owner, place) = self.slot(object, handler, key);
                 let value = self.load_value(

@@ -19,7 +19,12 @@ const KEPT_BYTES: i32 = (1 + FrameHeader::WORDS as i32) * 8;
 impl Generator<'_> {
     /// Leaves in `FRAME` the frame to resume, or else where the call lies on the JavaScript stack.
     pub(super) fn prologue(&mut self, frame_size: u32) {
-        let full = self.masm.label();
+        let [full, hot] = [(); 2].map(|()| self.masm.label());
+        if let Some(rise) = self.entry.rise {
+            self.masm.mov_immediate(RESULT, rise.budget as u64);
+            self.masm.count_down(at(RESULT, 0), carnot_vm::cache::Feedback::CALL_COST, hot);
+            self.masm.detour(hot, |masm| masm.jump_absolute(rise.baseline));
+        }
         self.masm.enter_frame();
         self.masm.reserve_stack(frame_size);
         self.masm.store_immediate(OWNER, self.entry.code as u64);

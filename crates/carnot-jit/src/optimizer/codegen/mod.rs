@@ -32,6 +32,15 @@ pub struct Entry {
     pub parameters: usize,
     pub keeps_arguments: bool,
     pub is_resumption: bool,
+    pub rise: Option<Rise>,
+}
+
+/// Code that counts its calls hands one to baseline code when the budget is spent, which asks for the next tier.
+#[derive(Clone, Copy)]
+pub struct Rise {
+    /// The addresses of the budget, and of the entry.
+    pub budget: usize,
+    pub baseline: usize,
 }
 
 impl Entry {
