@@ -127,7 +127,7 @@ impl Heap {
         let block = self.blocks.take_small(class)?;
         self.young_blocks.push(block as u32);
         let start = self.blocks.address(block);
-        Some(start..start + self.policy.run_limit(BLOCK, class.size()))
+        Some(start..start + self.policy.run_limit(class.bytes_per_block(), class.size()))
     }
 
     /// Zeroes and returns the first free run at or after `from` in its block.
@@ -141,9 +141,10 @@ impl Heap {
             }
             match next_bit(marks, start / GRANULE, true) {
                 Some(granule) if granule * GRANULE == start => start += size,
-                next_marked => break next_marked.map_or(BLOCK, |granule| granule * GRANULE),
+                next_marked => break next_marked.map_or(class.bytes_per_block(), |granule| granule * GRANULE),
             }
         };
+        self.policy.short_runs += 1;
         let run = block_start + start..block_start + start + self.policy.run_limit(end - start, size);
         // SAFETY: the cells are unmarked, and the allocator has not passed them since the last collection.
         unsafe { fill(run.clone(), 0) };

@@ -5,6 +5,10 @@ use crate::collection::Collection;
 const FIRST_YOUNG_BUDGET: usize = 4 << 20;
 const LARGEST_YOUNG_BUDGET: usize = 32 << 20;
 const SMALLEST_OLD_BUDGET: usize = 48 << 20;
+/// Each run that an allocator takes from among old cells buys the marking of this many bytes. Old cells that have
+/// died cut the runs short, and only a full collection joins them again.
+const BYTES_PER_RUN: usize = 8;
+
 /// Under stress, every so many collections are full ones.
 const STRESS_FULL_PERIOD: u64 = 8;
 
@@ -19,6 +23,8 @@ pub(crate) struct Policy {
     pub limit: usize,
     pub stress: bool,
     pub collections: u64,
+    /// Since the last full collection.
+    pub short_runs: usize,
     young_budget: usize,
     old_budget: usize,
 }
@@ -27,7 +33,17 @@ impl Policy {
     pub fn new(limit: usize, stress: bool) -> Self {
         let young_budget = if stress { 0 } else { FIRST_YOUNG_BUDGET.min(limit / 8) };
         let old_budget = SMALLEST_OLD_BUDGET.min(limit);
-        Policy { allocated: 0, old: 0, outside: 0, limit, stress, collections: 0, young_budget, old_budget }
+        Policy {
+            allocated: 0,
+            old: 0,
+            outside: 0,
+            limit,
+            stress,
+            collections: 0,
+            short_runs: 0,
+            young_budget,
+            old_budget,
+        }
     }
 
     pub fn retained(&self) -> usize {
@@ -39,14 +55,18 @@ impl Policy {
             return None;
         }
         let stressed = self.stress && self.collections.is_multiple_of(STRESS_FULL_PERIOD);
-        Some(if stressed || self.retained() + request > self.old_budget { Collection::Full } else { Collection::Minor })
+        let is_fragmented = self.short_runs * BYTES_PER_RUN > self.old;
+        Some(if stressed || is_fragmented || self.retained() + request > self.old_budget {
+            Collection::Full
+        } else {
+            Collection::Minor
+        })
     }
 
-    /// How much of `available` bytes to hand to an allocator: whole cells, and under stress only a few.
+    /// How much of `available` bytes to hand to an allocator: under stress only a few cells.
     #[inline]
     pub fn run_limit(&self, available: usize, cell_size: usize) -> usize {
-        let cells = available as u32 / cell_size as u32;
-        (if self.stress { cells.min(4) } else { cells }) as usize * cell_size
+        if self.stress { available.min(4 * cell_size) } else { available }
     }
 
     /// Sets the budgets after a collection that found `old` bytes live and read `root_bytes` of stacks.
@@ -64,6 +84,7 @@ impl Policy {
             self.young_budget /= 2;
         }
         if collection == Collection::Full {
+            self.short_runs = 0;
             let grown = self.retained() + self.retained().max(SMALLEST_OLD_BUDGET);
             self.old_budget = grown.min(self.limit);
         }

@@ -9,6 +9,16 @@ const SIZES: [u16; 34] = [
     1248, 1488, 1808, 2048, 2336, 2720, 3264, 4096, 5456, 8192,
 ];
 
+/// What the whole cells of a block take.
+const BYTES_PER_BLOCK: [u16; SIZES.len()] = {
+    let (mut table, mut class) = (SIZES, 0);
+    while class < table.len() {
+        table[class] *= crate::blocks::BLOCK as u16 / SIZES[class];
+        class += 1;
+    }
+    table
+};
+
 const BY_GRANULES: [u8; SizeClass::LARGEST / GRANULE + 1] = {
     let mut table = [0; SizeClass::LARGEST / GRANULE + 1];
     let (mut granules, mut class) = (0, 0);
@@ -40,6 +50,11 @@ impl SizeClass {
         // SAFETY: classes come only from `BY_GRANULES`, which holds indices into `SIZES`.
         unsafe { std::hint::assert_unchecked((self.0 as usize) < Self::COUNT) };
         self.0 as usize
+    }
+
+    #[inline]
+    pub(crate) const fn bytes_per_block(self) -> usize {
+        BYTES_PER_BLOCK[self.index()] as usize
     }
 
     #[inline]

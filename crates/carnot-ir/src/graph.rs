@@ -60,6 +60,16 @@ pub struct Block {
     pub is_cold: bool,
 }
 
+/// What follows from a cell having had some shape.
+#[derive(Clone, Copy, Debug)]
+pub struct ShapeFacts {
+    pub kind: Type,
+    /// A constant place of the cell, and what it holds.
+    pub field: (crate::Place, NodeId),
+    /// Whether the cell still has the shape.
+    pub is_stable: bool,
+}
+
 /// What an `Int64` has unless it is a sum.
 pub(crate) const UINT32_BITS: u8 = 33;
 
@@ -70,8 +80,8 @@ pub struct Graph {
     blocks: Vec<Block>,
     /// The blocks that are in use.
     pub order: Vec<BlockId>,
-    /// The shape ids, as constants, that no object ever leaves.
-    pub stable_shapes: foldhash::HashSet<NodeId>,
+    /// By the constant of a shape's id.
+    pub shapes: foldhash::HashMap<NodeId, ShapeFacts>,
     /// Equal floating nodes are one node.
     floating: foldhash::HashMap<(Op, Repr, [NodeId; 2]), NodeId>,
 }

@@ -17,7 +17,7 @@ mod types;
 mod verify;
 
 pub use effects::{Alias, Effects};
-pub use graph::{Block, BlockId, ExitId, Graph, Node, NodeId};
+pub use graph::{Block, BlockId, ExitId, Graph, Node, NodeId, ShapeFacts};
 pub use op::*;
 pub use registers::{Allocation, Constraints, Location, Machine, Step, allocate_registers};
 pub use types::{Repr, Type};

@@ -233,7 +233,7 @@ macro_rules! from_integers {
         impl From<$integer> for Value {
             #[inline(always)]
             fn from(value: $integer) -> Self {
-                i32::try_from(value).map_or_else(|_| Value::computed_double(value as f64), Value::int)
+                i32::try_from(value).map_or_else(#[cold] #[inline(never)] |_| Value::computed_double(value as f64), Value::int)
             }
         }
     )*};

@@ -6,6 +6,7 @@ mod phi_representation;
 mod redundant_phis;
 mod schedule;
 mod simplify;
+mod straight_lines;
 
 pub(crate) use dead_code::is_recoverable;
 pub use dead_code::{remove_dead_nodes, sink_into_exits};
@@ -14,6 +15,7 @@ pub use phi_representation::unbox_phis;
 pub use redundant_phis::remove_redundant_phis;
 pub use schedule::{is_immediate, schedule};
 pub use simplify::simplify;
+pub use straight_lines::join_straight_lines;
 
 use crate::Graph;
 
@@ -25,8 +27,10 @@ pub const PIPELINE: &[Pass] = &[
     ("simplify", simplify),
     ("redundant-phis", remove_redundant_phis),
     ("dead-nodes", remove_dead_nodes),
+    ("straight-lines", join_straight_lines),
     ("unbox-phis", unbox_phis),
     ("simplify", simplify),
     ("redundant-phis", remove_redundant_phis),
+    ("straight-lines", join_straight_lines),
     ("sink-into-exits", sink_into_exits),
 ];

@@ -118,9 +118,10 @@ impl Array {
     }
 
     /// An array that also has the named properties of a shape from [`Vm::array_shape_with`].
-    pub fn with_properties(vm: &mut Vm, shape: Gc<Shape>, capacity: usize, values: &[Value]) -> Gc<Array> {
+    pub fn with_properties(vm: &mut Vm, shape: Gc<Shape>, elements: &[Value], values: &[Value]) -> Gc<Array> {
         assert!(shape.layout.kind == Kind::Array && shape.overflow_count() == values.len());
-        let array = Self::create(vm, ObjectBase::new(shape), capacity);
+        let array = Self::create(vm, ObjectBase::new(shape), elements.len());
+        array.fill_new(vm, elements);
         let storage = Values::with_room_for(vm, values.len() + 1);
         storage.slots()[1..].iter().zip(values).for_each(|(slot, &value)| slot.set_unbarriered(Some(value)));
         array.base.storage.set_in(vm, array, Some(storage.erase()));

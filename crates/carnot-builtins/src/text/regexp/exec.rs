@@ -9,6 +9,9 @@ use super::{RegExp, message, this_object};
 use crate::prelude::*;
 use crate::text::substitution::Found;
 
+/// This many groups are gathered on the stack.
+const USUAL_GROUPS: usize = 12;
+
 /// A RegExp on which no look-up or conversion of the specification's algorithms can run a script.
 #[derive(Clone, Copy)]
 pub(super) struct Pristine {
@@ -68,8 +71,11 @@ pub(super) fn run<R>(
 pub(super) fn match_array(vm: &mut Vm, matcher: &Matcher) -> JsResult<Value> {
     let shape = matcher.state.match_shape.get();
     let properties = [matcher.range().start.into(), matcher.subject.into(), matcher.named_groups(vm)];
-    let array = Array::with_properties(vm, shape, matcher.group_count(), &properties);
-    for index in 0..matcher.group_count() {
+    let mut first = [Value::UNDEFINED; USUAL_GROUPS];
+    let first = &mut first[..matcher.group_count().min(USUAL_GROUPS)];
+    matcher.fill_groups(vm, first);
+    let array = Array::with_properties(vm, shape, first, &properties);
+    for index in USUAL_GROUPS..matcher.group_count() {
         let group = matcher.group(vm, index);
         array.push(vm, group)?;
     }

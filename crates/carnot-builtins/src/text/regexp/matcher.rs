@@ -16,7 +16,8 @@ pub(super) struct Matcher {
     pub pattern: Gc<Pattern>,
     pub subject: JsString,
     start: usize,
-    end: usize,
+    /// Narrower than `start`, or else both would be read at once, which stalls after the matcher's two stores.
+    end: u32,
 }
 
 impl Matcher {
@@ -40,7 +41,7 @@ impl Matcher {
             }
         }
         let captures = regex.captures(&scratch);
-        (self.start, self.end) = (captures[0] as usize, captures[1] as usize);
+        (self.start, self.end) = (captures[0] as usize, captures[1]);
         self.state.last_pattern.set_if_changed(vm, Some(self.pattern));
         self.state.last_subject.set_if_changed(vm, self.subject);
         self.state.last_start.set(vm, captures[0]);
@@ -53,6 +54,17 @@ impl Matcher {
         let (regex, scratch) = (self.pattern.regex.get(), self.state.scratch.get());
         let &[start, end] = regex.captures(&scratch.borrow()).get(2 * index..2 * index + 2)? else { return None };
         (start != UNMATCHED).then_some(start as usize..end as usize)
+    }
+
+    /// Writes the text of each group, or `undefined`.
+    #[inline]
+    pub fn fill_groups(&self, vm: &mut Vm, groups: &mut [Value]) {
+        let (regex, scratch) = (self.pattern.regex.get(), self.state.scratch.get());
+        for (group, &[start, end]) in groups.iter_mut().zip(regex.captures(&scratch.borrow()).as_chunks().0) {
+            if start != UNMATCHED {
+                *group = self.subject.substring(vm, start as usize..end as usize).into();
+            }
+        }
     }
 
     /// Where to look next, so that an empty match is not found again.
@@ -86,7 +98,7 @@ impl Matcher {
 impl Found for Matcher {
     #[inline]
     fn range(&self) -> Range<usize> {
-        self.start..self.end
+        self.start..self.end as usize
     }
 
     fn group_count(&self) -> usize {

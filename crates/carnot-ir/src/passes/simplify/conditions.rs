@@ -112,6 +112,11 @@ impl Simplifier<'_> {
     fn fold_truthy(&mut self, value: NodeId) -> Option<NodeId> {
         let Some(unboxed) = self.unboxed(value) else {
             let kind = self.type_of(value);
+            if kind.is(Type::BOOLEAN) {
+                let yes = self.graph.boolean(true);
+                let yes = self.graph.boxed(yes, false);
+                return Some(self.compare(Condition::Equal, value, yes));
+            }
             if !kind.is(Type::NULLISH | Type::OBJECT | Type::SYMBOL) {
                 return None;
             }

@@ -6,10 +6,10 @@ use carnot_asm::Condition;
 use super::Simplifier;
 use super::ranges::{INT32, Range, intersect};
 use crate::passes::Dominators;
-use crate::{Alias, BlockId, Graph, NodeId, Op, Predicate, Repr, Type};
+use crate::{Alias, BlockId, Graph, NodeId, Op, Place, Predicate, Repr, Type};
 
 /// Older facts about one node are forgotten, so that a huge function takes linear time.
-const MOST_RECALLED: usize = 12;
+const MOST_RECALLED: usize = 20;
 
 #[derive(Clone, Copy)]
 enum Fact {
@@ -18,7 +18,7 @@ enum Fact {
     /// The int32 is this constant.
     Equals(NodeId),
     Range(Range),
-    /// The cell has this shape, and will keep it.
+    /// The cell has had this shape.
     Shape(NodeId),
 }
 
@@ -73,19 +73,31 @@ impl Simplifier<'_> {
         }
     }
 
-    pub(super) fn known_shape(&self, cell: NodeId) -> Option<NodeId> {
-        self.facts
-            .about(&self.dominators, cell)
-            .find_map(|fact| if let Fact::Shape(shape) = fact { Some(shape) } else { None })
+    /// What a place of a cell holds, if one of its shapes tells.
+    pub(super) fn implied_by_shape(&self, place: Place, cell: NodeId) -> Option<NodeId> {
+        if place.alias != Alias::SHAPE && place.alias != Alias::CONSTANT {
+            return None;
+        }
+        self.facts.about(&self.dominators, cell).find_map(|fact| {
+            let Fact::Shape(shape) = fact else { return None };
+            let facts = self.graph.shapes[&shape];
+            if place.alias == Alias::SHAPE {
+                facts.is_stable.then_some(shape)
+            } else {
+                (facts.field.0 == place).then_some(facts.field.1)
+            }
+        })
     }
 
     /// Notes that an integer, which may be the shape of a cell, equals a constant.
     fn learn_value(&mut self, node: NodeId, constant: NodeId) {
         self.add_fact(node, Fact::Equals(constant));
         if matches!(self.graph[node].op, Op::Load(place) if place.alias == Alias::SHAPE)
-            && self.graph.stable_shapes.contains(&constant)
+            && let Some(facts) = self.graph.shapes.get(&constant)
         {
-            self.add_fact(self.graph.inputs(node)[0], Fact::Shape(constant));
+            let cell = self.graph.inputs(node)[0];
+            self.add_fact(cell, Fact::Type(facts.kind));
+            self.add_fact(cell, Fact::Shape(constant));
         }
     }
 

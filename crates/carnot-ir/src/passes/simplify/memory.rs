@@ -172,8 +172,10 @@ impl Simplifier<'_> {
         self.fold_address(&mut place, &mut inputs, base);
         let Some(barrier) = &mut barrier else {
             self.graph.rewrite(node, Op::Load(place), &inputs);
-            let shape = (place.alias == Alias::SHAPE).then(|| self.known_shape(inputs[0])).flatten();
-            return shape.or_else(|| self.load_from_allocation(node, place, inputs[0])).into();
+            return self
+                .implied_by_shape(place, inputs[0])
+                .or_else(|| self.load_from_allocation(node, place, inputs[0]))
+                .into();
         };
         let kind = self.type_of(inputs[0]);
         *barrier = match *barrier {

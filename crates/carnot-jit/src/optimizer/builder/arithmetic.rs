@@ -7,7 +7,7 @@ use carnot_vm::Value;
 use carnot_vm::cache::seen;
 use carnot_vm::operations::{self, BinaryOperator, UnaryOperator};
 
-use super::{Build, Builder};
+use super::{Build, Builder, Join};
 use crate::baseline::arithmetic::{Rhs, conditions};
 use crate::operations::Operation;
 
@@ -278,9 +278,38 @@ impl Builder<'_> {
             let are_equal = self.strictly_equal(operands, self.flags(site))?;
             return Ok(self.equal_to(are_equal, !comparison.is_negated()));
         }
-        let inputs = [operands[0], operands[1], self.site_address(site.0), self.word(comparison as usize)];
-        let (result, yes) = (self.operation(Operation::Compare, &inputs), self.constant(Value::TRUE));
-        Ok(self.compare(Condition::Equal, result, yes))
+        let result = self.cases(|this, join| {
+            if !comparison.is_relational() && flags & seen::OBJECT != 0 {
+                this.loose_equality_of_objects(operands, comparison.is_negated(), join)?;
+            }
+            let inputs = [operands[0], operands[1], this.site_address(site.0), this.word(comparison as usize)];
+            let result = this.operation(Operation::Compare, &inputs);
+            Ok(this.typed(result, Type::BOOLEAN))
+        })?;
+        Ok(self.truthy(result))
+    }
+
+    /// Sends to `join` the cases of `==` that convert nothing: two objects, or an operand that is nullish.
+    fn loose_equality_of_objects(
+        &mut self,
+        [left, right]: [NodeId; 2],
+        is_negated: bool,
+        join: &mut Join,
+    ) -> Build<()> {
+        for (first, second) in [(left, right), (right, left)] {
+            let (is_nullish, is_too) = (self.is(first, Type::NULLISH), self.is(second, Type::NULLISH));
+            self.when(is_nullish, join, |this| Ok(this.boxed_condition(is_too, !is_negated)))?;
+        }
+        let mut primitives = Join::default();
+        let reached = [left, right].into_iter().try_for_each(|operand| {
+            let is_object = self.is(operand, Type::OBJECT);
+            let is_primitive = self.not(is_object);
+            self.when(is_primitive, &mut primitives, |_| Ok(left))
+        });
+        let are_same = self.compare(Condition::Equal, left, right);
+        let result = reached.map(|()| self.boxed_condition(are_same, !is_negated));
+        self.arrive(join, result);
+        self.meet(primitives).map(drop)
     }
 
     /// Makes `==` the same as `===`, if the site has met only objects, or only strings.

@@ -33,6 +33,18 @@ pub(super) enum BackEdge {
 pub(super) struct Join(Vec<Edge>);
 
 impl Join {
+    pub fn len(&self) -> usize {
+        self.0.len()
+    }
+
+    pub fn values(&self) -> impl Iterator<Item = NodeId> {
+        self.0.iter().map(|edge| edge.registers[0])
+    }
+
+    pub fn split(self) -> impl Iterator<Item = Join> {
+        self.0.into_iter().map(|edge| Join(vec![edge]))
+    }
+
     pub fn extend(&mut self, other: Join) {
         self.0.extend(other.0);
     }
@@ -247,7 +259,7 @@ impl Builder<'_> {
     }
 
     /// Builds the instructions from `offset` that start before `end`, and the loops that end before it.
-    fn range(&mut self, mut offset: u32, end: u32) {
+    pub(super) fn range(&mut self, mut offset: u32, end: u32) {
         let analysis = self.frame().analysis.clone();
         while offset < end.min(self.frame().code.instructions.size()) {
             let headed_here = analysis.loops[analysis.loops.partition_point(|each| each.header < offset)..]

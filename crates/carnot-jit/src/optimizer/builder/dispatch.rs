@@ -171,7 +171,7 @@ impl Builder<'_> {
             }
             I::Suspend { .. } => return Err(self.suspend(instruction)),
 
-            I::GetNamed { dst, object, site } => (dst, self.get_named(self.get(object), site)?),
+            I::GetNamed { dst, object, site } => return self.get_named(dst, self.get(object), site),
             I::SetNamed { object, value, site } => {
                 return self.set_named(self.get(object), self.get(value), site, Access::Store);
             }

@@ -19,6 +19,7 @@ mod iteration;
 mod leaves;
 mod literals;
 mod math;
+mod methods;
 mod named;
 mod spread;
 mod truncation;

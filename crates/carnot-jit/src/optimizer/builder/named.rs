@@ -4,11 +4,11 @@ use std::mem::offset_of;
 
 use carnot_asm::Condition;
 use carnot_bytecode::{CallSite, KeyedSite, NamedSite, Write};
-use carnot_ir::{Alias, Format, NodeId, Op, Place, Repr, Type};
+use carnot_ir::{Alias, Format, NodeId, Op, Place, Repr, ShapeFacts, Type};
 use carnot_vm::cache::{Access, CallState, Handler, HandlerKind, NamedCache};
 use carnot_vm::*;
 
-use super::values::SHAPE_PLACE;
+use super::values::{KIND_PLACE, SHAPE_PLACE};
 use super::{Build, Builder, Join};
 use crate::operations::Operation;
 use crate::stubs::Stub;
@@ -91,11 +91,19 @@ impl Builder<'_> {
         self.guard(has_shape)
     }
 
-    /// Keeps a shape alive, and says whether the code relies on no object ever leaving it.
-    fn relies_on_shape(&mut self, id: ShapeId) -> bool {
+    /// Tells the passes what follows from a shape. Says whether the code relies on no object ever leaving it.
+    fn describe_shape(&mut self, id: ShapeId) -> bool {
         let Some(shape) = self.vm.shape_by_id(id) else { return false };
-        self.keep_alive(shape.into());
-        (shape.is_stable() && !self.is_thorough).then(|| self.watch(Subject::departure(shape))).is_some()
+        let (constant, kind) = (self.graph.int32(id.0 as i32), shape.layout.kind);
+        if !self.graph.shapes.contains_key(&constant) {
+            self.keep_alive(shape.into());
+            let is_stable =
+                (shape.is_stable() && !self.is_thorough).then(|| self.watch(Subject::departure(shape))).is_some();
+            let field = (KIND_PLACE, self.graph.int32(kind as i32));
+            let kind = if kind.is_callable() { Type::CALLABLE } else { Type::PLAIN_OBJECT };
+            self.graph.shapes.insert(constant, ShapeFacts { kind, field, is_stable });
+        }
+        self.graph.shapes[&constant].is_stable
     }
 
     /// The value of a property of a constant object that has been guarded to keep its shape.
@@ -112,12 +120,10 @@ impl Builder<'_> {
         if shape == ShapeId::STRING {
             return self.is(cell, Type::STRING);
         }
-        if self.relies_on_shape(shape) {
-            if self.cell_of::<ObjectBase>(cell).is_some_and(|object| object.shape_id() == shape) {
-                return self.graph.boolean(true);
-            }
-            let id = self.graph.int32(shape.0 as i32);
-            self.graph.stable_shapes.insert(id);
+        if self.describe_shape(shape)
+            && self.cell_of::<ObjectBase>(cell).is_some_and(|object| object.shape_id() == shape)
+        {
+            return self.graph.boolean(true);
         }
         let actual = self.load(SHAPE_PLACE, Repr::Int32, &[cell]);
         self.compare_with(Condition::Equal, actual, shape.0.into())
@@ -128,9 +134,20 @@ impl Builder<'_> {
         &mut self,
         object: NodeId,
         plan: &Plan,
-        mut body: impl FnMut(&mut Self, Handler) -> Build,
+        body: impl FnMut(&mut Self, Handler) -> Build,
         generic: impl FnOnce(&mut Self) -> Build,
     ) -> Build {
+        let paths = self.paths_by_shape(object, plan, body, generic);
+        self.meet(paths)
+    }
+
+    fn paths_by_shape(
+        &mut self,
+        object: NodeId,
+        plan: &Plan,
+        mut body: impl FnMut(&mut Self, Handler) -> Build,
+        generic: impl FnOnce(&mut Self) -> Build,
+    ) -> Join {
         let (mut done, mut missed, mut rest) = (Join::default(), Join::default(), plan.handlers.clone());
         plan.handlers.iter().filter_map(|handler| handler.data).for_each(|data| self.keep_alive(data.into()));
         let is_cell = self.is(object, Type::CELL);
@@ -152,7 +169,7 @@ impl Builder<'_> {
         self.arrive(&mut missed, reached.map(|()| object));
         let value = self.meet(missed).and_then(|_| generic(self));
         self.arrive(&mut done, value);
-        self.meet(done)
+        done
     }
 
     /// The paths on which the object has one of the shapes, and the one on which it has none.
@@ -309,21 +326,21 @@ impl Builder<'_> {
         unsafe { self.feedback().named(site) }
     }
 
-    pub(super) fn get_named(&mut self, object: NodeId, site: NamedSite) -> Build {
+    pub(super) fn get_named(&mut self, dst: Write, object: NodeId, site: NamedSite) -> Build<()> {
         let cache = self.named(site);
         let plan = self.plan(object, cache, Access::Load)?;
-        self.by_shape(
+        let generic = |this: &mut Self| {
+            let address = this.site_address(site.0);
+            Ok(this
+                .stub(if cache.is_megamorphic() { Stub::GetMegamorphic } else { Stub::GetNamed }, &[object, address]))
+        };
+        let paths = self.paths_by_shape(
             object,
             &plan,
             |this, handler| this.load_with(object, object, handler, plan.key),
-            |this| {
-                let address = this.site_address(site.0);
-                Ok(this.stub(
-                    if cache.is_megamorphic() { Stub::GetMegamorphic } else { Stub::GetNamed },
-                    &[object, address],
-                ))
-            },
-        )
+            generic,
+        );
+        self.finish_load(dst, paths)
     }
 
     pub(super) fn set_named(&mut self, object: NodeId, value: NodeId, site: NamedSite, access: Access) -> Build<()> {

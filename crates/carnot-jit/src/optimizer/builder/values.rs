@@ -7,6 +7,7 @@ use carnot_vm::{CellType, Gc, Kind, Unpacked, Value};
 use super::{Build, Builder};
 use crate::convention::{KIND, SHAPE};
 
+pub const KIND_PLACE: Place = Place::new(KIND, Format::U8, Alias::CONSTANT);
 pub const SHAPE_PLACE: Place = Place::new(SHAPE, Format::I32, Alias::SHAPE);
 
 impl Builder<'_> {
@@ -207,7 +208,7 @@ impl Builder<'_> {
     pub(super) fn kind_of(&mut self, cell: NodeId) -> NodeId {
         match self.value_of(cell).and_then(Value::as_cell) {
             Some(constant) => self.graph.int32(constant.kind() as i32),
-            None => self.load(Place::new(KIND, Format::U8, Alias::CONSTANT), Repr::Int32, &[cell]),
+            None => self.load(KIND_PLACE, Repr::Int32, &[cell]),
         }
     }
 
