@@ -63,7 +63,6 @@ pub(crate) fn blueprint(intrinsic: Intrinsic) -> &'static Blueprint {
         I::Boolean => &boolean::CONSTRUCTOR,
         I::BooleanPrototype => &boolean::PROTOTYPE,
         I::CallSitePrototype => &error::call_site::PROTOTYPE,
-        I::Console => &host::console::CONSOLE,
         I::DisposableStack => &disposable_stack::CONSTRUCTOR,
         I::DisposableStackPrototype => &disposable_stack::PROTOTYPE,
         I::Error => &error::CONSTRUCTOR,

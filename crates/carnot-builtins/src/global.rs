@@ -60,7 +60,6 @@ pub(crate) static GLOBAL: Blueprint = Blueprint::object(&[
     intrinsic("DisposableStack", Intrinsic::DisposableStack),
     intrinsic("AsyncDisposableStack", Intrinsic::AsyncDisposableStack),
     intrinsic("eval", Intrinsic::Eval),
-    intrinsic("console", Intrinsic::Console),
     intrinsic("parseFloat", Intrinsic::ParseFloat),
     intrinsic("parseInt", Intrinsic::ParseInt),
     method("isFinite", 1, |vm, _, args| Ok(args.get(0).to_number(vm)?.is_finite().into())),

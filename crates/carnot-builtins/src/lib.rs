@@ -32,8 +32,13 @@ mod text;
 pub mod toolkit;
 mod weak_ref;
 
-pub use host::{Stream, expose_gc, expose_natives, expose_test262, format_values, print_line, report_exception};
+pub use host::{
+    InspectOptions, Place, define_lazy, expose_gc, expose_natives, expose_test262, frames_of, inspect, inspect_constant,
+};
 pub use library::{LIBRARY, run_until_idle};
-pub use module::{ModuleLoader, check_module, run_module, set_module_loader};
-pub use promise::promise_outcome;
-pub use promise::unhandled::take_unhandled_rejection;
+pub use module::{
+    Loaded, ModuleHost, ModuleType, check_module, import_module, provide_module, require_module, run_module,
+    set_module_host,
+};
+pub use promise::unhandled::take_unhandled_rejections;
+pub use promise::{is_promise, promise_outcome, when_settled};

@@ -20,7 +20,7 @@ pub static LIBRARY: Library = Library {
     create_promise: |vm| Promise::new(vm).object(),
     settle_promise: |vm, promise, outcome| promise::deliver(vm, promise.into(), outcome),
     await_value: promise::await_value,
-    dynamic_import: module::dynamic_import,
+    dynamic_import: |vm, unit, specifier, options| module::import_module(vm, unit.name.get(), specifier, options),
     import_meta: module::import_meta,
     finalize: weak_ref::finalize,
 };

@@ -19,9 +19,8 @@ carnot_vm::messages! {
     CALLED_ON_NON_OBJECT: Type = "%.% called on non-object";
     CALLED_ON_NULLISH: Type = "% called on null or undefined";
     CANNOT_HOLD_WEAKLY: Type = "Invalid % ('%')";
-    CANNOT_LOAD_MODULE: Error = "Cannot load module '%': %";
     CANNOT_PREVENT_EXTENSIONS: Type = "Cannot prevent extensions";
-    CANNOT_RESOLVE_MODULE: Error = "Cannot find module '%' imported from %: %";
+    NO_MODULE_LOADER: Error = "Cannot find module '%': the host has no module loader";
     COUNT_OUT_OF_RANGE: Range = "% must be positive and within range";
     CYCLIC_PROTOTYPE: Type = "Cyclic __proto__ value";
     DATA_VIEW_WITHOUT_BUFFER: Type = "First argument to DataView constructor must be an ArrayBuffer";

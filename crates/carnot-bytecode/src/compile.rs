@@ -10,10 +10,9 @@ use carnot_syntax::{Context, ErrorKind, Goal, Program, RegExpValidator, StackLim
 use crate::generator::{self, Job, Origin, Recipe, Surroundings, Unit};
 use crate::{EvalContext, FunctionCode, FunctionInfo, FunctionKind, ModuleCode, Source};
 
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub struct Options {
-    /// The lowest address that the native stack may reach, with 32 KB to spare below it.
-    pub stack_limit: usize,
+    pub stack_limit: StackLimit,
     /// Takes a pattern and its flags, and gives the whole message if they are malformed.
     pub validate_regexp: RegExpValidator,
     /// If false, all inner functions are compiled at once.
@@ -24,8 +23,8 @@ pub struct Options {
 
 impl Options {
     fn for_parser(&self) -> carnot_syntax::Options {
-        let &Self { stack_limit, validate_regexp, lazy, allows_natives } = self;
-        carnot_syntax::Options { stack_limit: StackLimit(stack_limit), validate_regexp, lazy, allows_natives }
+        let Self { stack_limit, validate_regexp, lazy, allows_natives } = self.clone();
+        carnot_syntax::Options { stack_limit, validate_regexp, lazy, allows_natives }
     }
 }
 
@@ -108,10 +107,24 @@ pub fn compile_dynamic_function(
     };
     let head = [keywords.as_bytes(), b" anonymous(", parameters, b"\n"].concat();
     let source = Source::new(name, [&head, &b") {\n"[..], body, b"\n}"].concat());
-    let (program, unit) = parse(&source, Goal::DynamicFunction { parameters_end: head.len() as u32 }, options)?;
+    compile_lone_function(&source, head.len() as u32, "anonymous", options)
+}
+
+/// Compiles a source from [`Source::as_function_body`].
+pub fn compile_function_body(source: &Arc<Source>, options: &Options) -> Result<Arc<FunctionInfo>, CompileError> {
+    compile_lone_function(source, source.prefix - ") {".len() as u32, "", options)
+}
+
+fn compile_lone_function(
+    source: &Arc<Source>,
+    parameters_end: u32,
+    name: &str,
+    options: &Options,
+) -> Result<Arc<FunctionInfo>, CompileError> {
+    let (program, unit) = parse(source, Goal::DynamicFunction { parameters_end }, options)?;
     let function = program.ast.declared_function(program.ast[program.body][0]).expect("the goal is one function");
     let summary = program.ast[function].summary;
-    let info = Arc::new(generator::function_info(&unit, summary, "anonymous".into(), Surroundings::default()));
+    let info = Arc::new(generator::function_info(&unit, summary, name.into(), Surroundings::default()));
     generator::generate(&program.ast, &info, Job::Function(function), options)?;
     Ok(info)
 }
@@ -133,7 +146,7 @@ pub fn show_syntax(source: &Source, is_module: bool, stage: Syntax, options: &Op
     )?;
     Ok(match stage {
         Syntax::Tokens => whole.list_tokens(),
-        Syntax::Tree => whole.to_estree(StackLimit(options.stack_limit))?,
+        Syntax::Tree => whole.to_estree(options.stack_limit.clone())?,
     })
 }
 

@@ -16,14 +16,16 @@ mod stream;
 mod text;
 mod verifier;
 
+pub use carnot_syntax::StackLimit;
 pub use code::*;
 pub use compile::{
-    CompileError, Options, Syntax, compile_dynamic_function, compile_eval, compile_module, compile_script, show_syntax,
+    CompileError, Options, Syntax, compile_dynamic_function, compile_eval, compile_function_body, compile_module,
+    compile_script, show_syntax,
 };
 pub use instructions::Instruction;
 pub use operands::*;
 pub use runtime::*;
 pub use sites::*;
-pub use source::Source;
+pub use source::{Location, Source, SourceMap};
 pub use stream::{Stream, StreamBuilder};
 pub use text::Text;

@@ -74,6 +74,13 @@ impl Heap {
         self.policy.retained()
     }
 
+    /// Whether this many more bytes stay within the limit. Small cells that are still young are not counted.
+    #[inline]
+    pub fn has_room_for(&self, bytes: usize) -> bool {
+        let young = if bytes > BLOCK { self.policy.allocated } else { 0 };
+        bytes <= self.policy.limit.saturating_sub(self.retained() + young)
+    }
+
     pub fn limit(&self) -> usize {
         self.policy.limit
     }

@@ -1,19 +1,26 @@
-//! The check that turns deep recursion into an error.
+//! The check that turns deep recursion into an error, and lets another thread stop the work.
 
-/// The lowest address that the native stack may reach. The caller leaves some room below it for the frames
-/// between two checks; 32 KB are enough.
-#[derive(Clone, Copy, Debug)]
-pub struct StackLimit(pub usize);
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+#[derive(Clone, Debug, Default)]
+pub struct StackLimit {
+    /// The lowest address that the native stack may reach. The caller leaves some room below it for the frames
+    /// between two checks; 32 KB are enough.
+    pub lowest: usize,
+    /// While this is set, the limit counts as exceeded.
+    pub interrupt: Option<Arc<AtomicBool>>,
+}
 
 impl StackLimit {
     /// A limit that lies `bytes` below the caller's frame.
     pub fn after(bytes: usize) -> Self {
-        Self(stack_position().saturating_sub(bytes))
+        Self { lowest: stack_position().saturating_sub(bytes), interrupt: None }
     }
 
     #[inline]
-    pub fn is_exceeded(self) -> bool {
-        stack_position() < self.0
+    pub fn is_exceeded(&self) -> bool {
+        stack_position() < self.lowest || self.interrupt.as_ref().is_some_and(|flag| flag.load(Ordering::Relaxed))
     }
 }
 

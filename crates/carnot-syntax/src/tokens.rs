@@ -20,7 +20,7 @@ pub struct Whole<'a> {
 
 impl<'a> Whole<'a> {
     pub fn parse(source: &'a [u8], goal: Goal<'_>, options: &Options) -> Result<Self, Error> {
-        let (program, outline) = parse_program(source, goal, &Options { lazy: false, ..*options })?;
+        let (program, outline) = parse_program(source, goal, &Options { lazy: false, ..options.clone() })?;
         let tokens = scan(source, &program.ast, &outline);
         let lengths = source.iter().map(|&byte| u32::from(!(0x80..0xC0).contains(&byte)) + u32::from(byte >= 0xF0));
         let units_before =

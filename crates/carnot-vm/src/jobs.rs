@@ -37,6 +37,10 @@ impl Vm {
         self.jobs.young += 1;
     }
 
+    pub fn discard_jobs(&mut self) {
+        self.jobs = Jobs::default();
+    }
+
     pub fn has_jobs(&self) -> bool {
         !self.jobs.queue.is_empty()
     }

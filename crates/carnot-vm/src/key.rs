@@ -156,7 +156,7 @@ texts! {
         HasInstance = "Symbol.hasInstance", IsConcatSpreadable = "Symbol.isConcatSpreadable",
         Iterator = "Symbol.iterator", Match = "Symbol.match", MatchAll = "Symbol.matchAll", Replace = "Symbol.replace",
         Search = "Symbol.search", Species = "Symbol.species", Split = "Symbol.split", ToPrimitive = "Symbol.toPrimitive",
-        ToStringTag = "Symbol.toStringTag", Unscopables = "Symbol.unscopables", Stack = "#stack",
+        ToStringTag = "Symbol.toStringTag", Unscopables = "Symbol.unscopables", Stack = "#stack", Site = "#site", Host = "#host",
     }
 }
 

@@ -2,14 +2,14 @@
 
 use std::sync::Arc;
 
-use carnot_bytecode::{CompileError, EvalContext, FunctionInfo, FunctionKind, Source};
+use carnot_bytecode::{CompileError, EvalContext, FunctionInfo, FunctionKind, Source, StackLimit};
 
 use crate::*;
 
 impl Vm {
     pub fn compile_options(&self) -> carnot_bytecode::Options {
         carnot_bytecode::Options {
-            stack_limit: self.stack_limit(),
+            stack_limit: StackLimit { lowest: self.stack_limit(), interrupt: Some(self.interrupter.flag()) },
             validate_regexp: self.library.validate_regexp,
             lazy: self.options.lazy,
             allows_natives: self.options.allows_natives,
@@ -20,28 +20,30 @@ impl Vm {
     #[cold]
     pub fn raise_compile_error(&mut self, source: Option<&Arc<Source>>, error: CompileError) -> Throw {
         match error {
-            CompileError::TooDeep => self.stack_overflow(),
+            CompileError::TooDeep => self.interrupted(),
             CompileError::TooLarge => self.raise(message::FUNCTION_TOO_LARGE, ()),
             CompileError::Syntax { message, span } => {
-                let throw = self.raise(message::SYNTAX, message);
-                if let Some(source) = source {
-                    self.throw_site = Some(ThrowSite::Source(source.clone(), span));
-                }
-                throw
+                let error = self.new_error(message::SYNTAX, message);
+                source.into_iter().for_each(|source| self.set_syntax_error_site(error, source, span.start));
+                self.throw(error)
             }
         }
     }
 
-    /// A function that evaluates the script, when called with the global object as `this`.
-    pub fn compile_script(&mut self, source: &Arc<Source>) -> JsResult<Gc<Closure>> {
-        let compiled = carnot_bytecode::compile_script(source, &self.compile_options());
-        let info = compiled.map_err(|error| self.raise_compile_error(Some(source), error))?;
-        let unit = CodeUnit::new(self, &source.name, None, None);
-        Ok(self.instantiate(unit, info, Value::UNDEFINED))
+    /// Code that any realm of any engine can run.
+    pub fn compile_script(&mut self, source: &Arc<Source>) -> JsResult<Arc<FunctionInfo>> {
+        carnot_bytecode::compile_script(source, &self.compile_options())
+            .map_err(|error| self.raise_compile_error(Some(source), error))
+    }
+
+    /// Makes a function of the current realm from a compiled script or function.
+    pub fn link(&mut self, info: Arc<FunctionInfo>) -> Gc<Closure> {
+        let unit = CodeUnit::new(self, &info.source.name, None, None);
+        self.instantiate(unit, info, Value::UNDEFINED)
     }
 
     pub fn run_script(&mut self, source: &Arc<Source>) -> JsResult<Value> {
-        let script = self.compile_script(source)?;
+        let script = self.compile_script(source).map(|info| self.link(info))?;
         self.call(script, self.global_object(), &[])
     }
 
@@ -52,6 +54,12 @@ impl Vm {
         }
         let record = Record::new(self, unit, info);
         Closure::new(self, record, scope)
+    }
+
+    /// The tree of dense code takes many times its text, and lies outside the heap.
+    fn ensure_room_to_compile(&mut self, length: usize) -> JsResult<()> {
+        const BYTES_PER_CHARACTER: usize = 24;
+        self.ensure_room(length.saturating_mul(BYTES_PER_CHARACTER))
     }
 
     /// The unit for code made from a string: it sees the globals, and resolves imports as its maker does.
@@ -75,6 +83,7 @@ impl Vm {
         scope: Value,
     ) -> JsResult<Value> {
         let Some(code) = code.as_string() else { return Ok(code) };
+        self.ensure_room_to_compile(code.len())?;
         let source = Source::new(ANONYMOUS.into(), code.units(self).to_wtf8());
         let compiled = carnot_bytecode::compile_eval(&source, context, &self.compile_options());
         let info = compiled.map_err(|error| self.raise_compile_error(Some(&source), error))?;
@@ -89,6 +98,7 @@ impl Vm {
         parameters: Units,
         body: Units,
     ) -> JsResult<Gc<Closure>> {
+        self.ensure_room_to_compile(parameters.len() + body.len())?;
         let (parameters, body) = (parameters.to_wtf8(), body.to_wtf8());
         let compiled = carnot_bytecode::compile_dynamic_function(
             ANONYMOUS.into(),

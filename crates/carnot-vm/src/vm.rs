@@ -40,7 +40,7 @@ impl Default for Options {
     fn default() -> Self {
         let (compiler, max_tier, on_bytecode) = (None, Tier::Interpreter, None);
         Options {
-            heap_limit: 4 << 30,
+            heap_limit: Vm::LARGEST_ALLOCATION,
             compiler,
             extensions: &[],
             environment: Environment::default(),
@@ -77,7 +77,7 @@ pub struct Vm {
 
     /// What the last [`Throw`] threw; empty for a termination.
     pub(crate) exception: Value,
-    pub(crate) throw_site: Option<ThrowSite>,
+    pub(crate) throw_site: Option<StackFrame>,
     pub(crate) activation: *const Activation,
     pub(crate) stack_base: usize,
     pub(crate) real_stack_limit: usize,
@@ -98,8 +98,7 @@ pub struct Vm {
     pub(crate) symbol_registry: Option<Gc<Table>>,
     pub(crate) kept_objects: Option<Gc<Table>>,
     pub(crate) dead_cell: Option<Gc<PropertyCell>>,
-    roots: Option<Gc<List>>,
-    free_roots: Vec<u32>,
+    pub(crate) roots: roots::Roots,
     extensions: Vec<(TypeId, Box<dyn Any + Send>)>,
 }
 
@@ -135,10 +134,6 @@ pub mod offsets {
     pub const HEAP: usize = offset_of!(Vm, heap);
     pub const CHARACTERS: usize = offset_of!(Vm, characters);
 }
-
-/// Names a value that the engine keeps alive for the host or the library.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct RootId(u32);
 
 impl Vm {
     pub(crate) const HEAP_OFFSET: usize = offsets::HEAP;
@@ -177,8 +172,7 @@ impl Vm {
             symbol_registry: None,
             kept_objects: None,
             dead_cell: None,
-            roots: None,
-            free_roots: Vec::new(),
+            roots: Default::default(),
             extensions: Vec::new(),
         });
         vm.interrupter.aim(Some(&vm.stack_limit));
@@ -220,26 +214,6 @@ impl Vm {
         unsafe { &mut *(&raw mut *self.extensions[index].1).cast() }
     }
 
-    pub fn add_root(&mut self, value: Value) -> RootId {
-        let roots = self.roots.unwrap_or_else(|| List::new(self));
-        self.roots = Some(roots);
-        let index = self.free_roots.pop().unwrap_or_else(|| {
-            roots.push(self, Value::UNDEFINED);
-            roots.len() as u32 - 1
-        });
-        roots.set(self, index as usize, value);
-        RootId(index)
-    }
-
-    pub fn root(&self, id: RootId) -> Value {
-        self.roots.map_or(Value::UNDEFINED, |roots| roots.get(id.0 as usize))
-    }
-
-    pub fn remove_root(&mut self, id: RootId) {
-        self.roots.into_iter().for_each(|roots| roots.set(self, id.0 as usize, Value::UNDEFINED));
-        self.free_roots.push(id.0);
-    }
-
     pub fn heap(&self) -> &Heap {
         &self.heap
     }
@@ -254,11 +228,11 @@ impl Vm {
             self.realm.map(Gc::erase),
             self.number_strings.map(Gc::erase),
             self.dead_cell.map(Gc::erase),
-            self.roots.map(Gc::erase),
+            self.roots.values.map(Gc::erase),
         ];
         roots.extend(others.into_iter().flatten().map(Value::from));
         roots.extend(self.tiering.records_without_entry.map(Value::from));
-        if let Some(ThrowSite::Code(frame)) = &self.throw_site {
+        if let Some(frame) = &self.throw_site {
             roots.extend([frame.record.into(), frame.this].into_iter().chain(frame.function.map(Value::from)));
         }
         self.jobs.list_roots(roots, all);

@@ -1,84 +1,117 @@
-//! Running scripts, modules and jobs.
+//! The owner of a heap.
 
-use carnot_builtins as builtins;
-use carnot_vm::{JsResult, Termination, Throw, Vm};
+use std::ops::Deref;
+use std::sync::Arc;
 
-use crate::{Builder, Error, Source, Syntax, stack};
+use carnot_vm::{Collection, Interrupter, Termination};
 
-/// A heap and one realm.
-pub struct Engine {
-    pub(crate) vm: Box<Vm>,
-    pub(crate) stack_size: Option<usize>,
-    pub(crate) ignores_rejections: bool,
+use crate::entry::{Handle, Shared};
+use crate::{Builder, Realm, Result};
+
+/// A heap with its first [`Realm`], whose methods it has. A new engine can reach nothing outside itself.
+///
+/// Clones share the engine. Dropping the last frees it, and its handles then give
+/// [`EngineDropped`](crate::Error::EngineDropped). A host function that captured a clone would keep it forever: take
+/// a [`Realm`] parameter instead.
+///
+/// ```
+/// let engine = carnot::Engine::new();
+/// let clone = engine.clone();
+/// std::thread::spawn(move || clone.set_global("answer", 42)).join().unwrap()?;
+/// assert_eq!(engine.eval::<i32>("answer")?, 42);
+/// # Ok::<(), carnot::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Engine(Arc<Owner>);
+
+#[derive(Debug)]
+struct Owner(Realm);
+
+impl Drop for Owner {
+    fn drop(&mut self) {
+        self.0.0.shared().close();
+    }
+}
+
+impl Deref for Engine {
+    type Target = Realm;
+
+    fn deref(&self) -> &Realm {
+        &self.0.0
+    }
+}
+
+impl Default for Engine {
+    fn default() -> Self {
+        Self::new()
+    }
 }
 
 impl Engine {
+    pub fn new() -> Self {
+        Builder::default().build()
+    }
+
     pub fn builder() -> Builder {
         Builder::default()
     }
 
-    /// Runs a classic script. The jobs that it queues wait for [`Engine::run_jobs`].
-    pub fn run_script(&mut self, source: &Source) -> Result<(), Error> {
-        self.enter(|vm| vm.run_script(&source.0).map(drop))
+    pub(crate) fn from_shared(shared: Arc<Shared>) -> Self {
+        Engine(Arc::new(Owner(Realm(Handle::of_first_realm(shared)))))
     }
 
-    /// As [`Engine::run_script`], and gives the completion value as `console.log` would show it.
-    pub fn evaluate(&mut self, source: &Source) -> Result<String, Error> {
-        self.enter(|vm| vm.run_script(&source.0).and_then(|value| builtins::format_values(vm, &[value])))
+    fn shared(&self) -> &Arc<Shared> {
+        self.0.0.0.shared()
     }
 
-    /// Runs a module, what it imports, and all jobs.
-    pub fn run_module(&mut self, source: &Source) -> Result<(), Error> {
-        let has_settled = self.enter(|vm| {
-            let evaluation = builtins::run_module(vm, &source.0)?;
-            let check =
-                |vm: &mut Vm| builtins::promise_outcome(evaluation).transpose().map_err(|error| vm.throw(error));
-            check(vm)?;
-            builtins::run_until_idle(vm)?;
-            Ok(check(vm)?.is_some())
-        })?;
-        self.run_jobs()?;
-        if has_settled { Ok(()) } else { Err(Error::UnsettledAwait) }
+    pub fn stop_handle(&self) -> StopHandle {
+        StopHandle(self.shared().interrupter.clone())
     }
 
-    /// Runs jobs until none is left. A promise that is then rejected and has no handler is an error.
-    pub fn run_jobs(&mut self) -> Result<(), Error> {
-        let ignores_rejections = self.ignores_rejections;
-        self.enter(|vm| {
-            builtins::run_until_idle(vm)?;
-            let rejection = builtins::take_unhandled_rejection(vm).filter(|_| !ignores_rejections);
-            rejection.map_or(Ok(()), |error| Err(vm.throw(error)))
+    /// Frees all that nothing can reach, and drops the host data in it.
+    pub fn collect_garbage(&self) -> Result<()> {
+        self.0.0.enter(|context| {
+            context.vm().collect(Collection::Full);
+            context.sweep();
+            Ok(())
         })
     }
 
-    /// Reports the early errors of a script, and runs nothing.
-    pub fn check_script(&mut self, source: &Source) -> Result<(), Error> {
-        self.enter(|vm| vm.compile_script(&source.0).map(drop))
-    }
-
-    /// Reports the early errors of a module, and neither loads nor runs anything.
-    pub fn check_module(&mut self, source: &Source) -> Result<(), Error> {
-        self.enter(|vm| builtins::check_module(vm, &source.0))
-    }
-
-    /// Shows a stage of parsing a script or a module, and runs nothing.
-    pub fn show_syntax(&mut self, source: &Source, is_module: bool, stage: Syntax) -> Result<String, Error> {
-        self.enter(|vm| {
-            let shown = carnot_bytecode::show_syntax(&source.0, is_module, stage, &vm.compile_options());
-            shown.map_err(|error| vm.raise_compile_error(Some(&source.0), error))
+    /// Runs the futures of async host functions until none is left.
+    pub async fn idle(&self) {
+        struct Listening<'a>(&'a Shared, crate::tasks::WaiterId);
+        impl Drop for Listening<'_> {
+            fn drop(&mut self) {
+                self.0.tasks.waiters.remove(self.1);
+            }
+        }
+        let listening = Listening(self.shared(), self.shared().tasks.waiters.add(0));
+        let tasks = &listening.0.tasks;
+        std::future::poll_fn(|task| {
+            tasks.waiters.listen(listening.1, task.waker());
+            tasks.drive();
+            if tasks.is_empty() { std::task::Poll::Ready(()) } else { std::task::Poll::Pending }
         })
-    }
-
-    pub(crate) fn enter<T>(&mut self, action: impl FnOnce(&mut Vm) -> JsResult<T>) -> Result<T, Error> {
-        let stack_size = self.stack_size.map_or_else(stack::remaining, Ok)?;
-        self.vm.enter(stack_size, |vm| action(vm).map_err(|throw| explain(vm, throw)))
+        .await;
     }
 }
 
-fn explain(vm: &mut Vm, throw: Throw) -> Error {
-    match (builtins::report_exception(vm, throw), vm.termination()) {
-        (_, Some(Termination::OutOfMemory)) => Error::OutOfMemory,
-        (Ok(report), None) => Error::Exception(report),
-        (_, Some(_)) | (Err(_), None) => Error::Terminated,
+/// Stops an engine's running script from any thread.
+///
+/// ```
+/// let engine = carnot::Engine::new();
+/// let stop = engine.stop_handle();
+/// engine.set_global("quit", move || stop.stop())?;
+/// assert!(matches!(engine.eval::<()>("try { quit(); for (;;); } catch {}"), Err(carnot::Error::Stopped)));
+/// assert_eq!(engine.eval::<i32>("1 + 1")?, 2);
+/// # Ok::<(), carnot::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct StopHandle(Arc<Interrupter>);
+
+impl StopHandle {
+    /// Does nothing if no script is running.
+    pub fn stop(&self) {
+        self.0.interrupt(Termination::Requested);
     }
 }

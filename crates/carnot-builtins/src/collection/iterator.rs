@@ -59,3 +59,22 @@ fn step<const IS_MAP: bool>(vm: &mut Vm, this: Value) -> JsResult<Option<Value>>
     iterator.index.set(vm, cursor.index);
     Ok(Some(iterator.yields.get().select(vm, key, value)))
 }
+
+/// What a console calls such an iterator.
+pub(crate) fn description(object: Object) -> Option<String> {
+    let iterator = object.downcast::<CollectionIterator>()?;
+    let kind = if iterator.yields.get() == IterationKind::Entries { "Entries" } else { "Iterator" };
+    Some(format!("{} {kind}", if iterator.is_map.get() { "Map" } else { "Set" }))
+}
+
+/// What such an iterator has yet to yield.
+pub(crate) fn remaining(vm: &mut Vm, object: Object) -> Option<Gc<List>> {
+    let (iterator, items) = (object.downcast::<CollectionIterator>()?, List::new(vm));
+    for (key, value) in
+        iterator.table.get().into_iter().flat_map(|table| MapCursor { table, index: iterator.index.get() })
+    {
+        let item = iterator.yields.get().select(vm, key, if iterator.is_map.get() { value } else { key });
+        items.push(vm, item);
+    }
+    Some(items)
+}

@@ -15,7 +15,11 @@ struct Zone {
     recent: [(Range<i64>, i64); 4],
 }
 
-/// The zone that the host chose. A name that the database lacks gives UTC, as it does in `TZ`.
+pub fn is_time_zone(name: &str) -> bool {
+    TimeZone::get(name).is_ok()
+}
+
+/// The zone that the host chose.
 pub fn time_zone(vm: &mut Vm) -> TimeZone {
     vm.extension::<Zone>().zone.clone().unwrap_or_else(|| {
         let zone = match &vm.options.environment.time_zone {

@@ -61,7 +61,7 @@ fn to_string(vm: &mut Vm, this: Value, _: Args) -> JsResult<Value> {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Site {
+pub(crate) struct Site {
     pub frame: StackFrame,
     constructs: bool,
 }
@@ -95,9 +95,10 @@ impl Site {
 
     /// What follows `at` in a stack.
     pub fn describe(self, vm: &mut Vm) -> String {
-        let place = match self.location() {
-            Some((line, column)) => format!("{}:{line}:{column}", self.info().source.name),
-            None => ANONYMOUS.to_owned(),
+        let place = if self.is_native() {
+            ANONYMOUS.to_owned()
+        } else {
+            self.info().source.locate(self.frame.position()).to_string()
         };
         let name = self.function_name(vm).map(|name| name.to_rust_string(vm));
         match (self.type_name(vm).map(|name| name.to_rust_string(vm)), name.as_deref()) {
@@ -135,7 +136,7 @@ impl Site {
         (!self.is_native()).then(|| self.info().source.line_and_column(self.info().span.start))
     }
 
-    fn function_name(self, vm: &mut Vm) -> Option<JsString> {
+    pub fn function_name(self, vm: &mut Vm) -> Option<JsString> {
         match self.info().kind {
             FunctionKind::Eval => Some(vm.string("eval")),
             _ => match self.frame.function {

@@ -1,6 +1,7 @@
 //! The `stack` of errors. Frames are captured at once, and turned into text only when it is first read.
 //!
-//! Until then a private symbol holds a list: three words for each frame, and the number of frames to show.
+//! A private symbol holds a list: three words for each frame, the number of frames to show, and the value of
+//! `stack` once there is one.
 
 use std::ops::ControlFlow;
 
@@ -26,7 +27,7 @@ pub(super) fn capture(vm: &mut Vm, object: Object, mut hidden: Option<Gc<Closure
         return object.put(vm, WellKnown::Stack, Value::UNDEFINED, Attributes::WRITABLE);
     };
     // The frames keep these values alive. One frame past the limit tells whether the last is a construction.
-    let mut words = Vec::with_capacity((limit.min(16) + 1) * WORDS_PER_FRAME + 1);
+    let mut words = Vec::with_capacity((limit.min(16) + 1) * WORDS_PER_FRAME + 2);
     let mut count = 0;
     vm.walk_stack(|frame| {
         match hidden {
@@ -42,7 +43,7 @@ pub(super) fn capture(vm: &mut Vm, object: Object, mut hidden: Option<Gc<Closure
         }
         if count > limit { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     });
-    words.push(count.min(limit).into());
+    words.extend([count.min(limit).into(), Value::EMPTY]);
     let frames = List::<Value>::from_slice(vm, &words);
     for (index, shape) in words.iter().enumerate().filter_map(|(index, word)| Some((index, word.downcast::<Shape>()?)))
     {
@@ -61,14 +62,14 @@ fn sites(words: Gc<List>) -> impl Iterator<Item = Site> {
         let record = closure.map(|closure| closure.record()).or_else(|| function.downcast())?;
         Some(StackFrame { record, function: closure, offset: offset.as_int()? as u32, this })
     };
-    let count = words.get(words.len() - 1).as_int().unwrap_or(0) as usize;
+    let count = words.get(words.len() - 2).as_int().unwrap_or(0) as usize;
     (0..count).filter_map(move |index| Some(Site::new(frame(index)?, frame(index + 1))))
 }
 
-/// The innermost frame of the script that made an error, unless its stack has been read.
-pub(crate) fn origin(vm: &mut Vm, error: Value) -> Option<StackFrame> {
-    let words = error.as_object()?.get_private(vm, WellKnown::Stack)?.downcast()?;
-    sites(words).find(|site| !site.is_native()).map(|site| site.frame)
+/// The frames that made an error, innermost first.
+pub(crate) fn sites_of(vm: &mut Vm, error: Value) -> impl Iterator<Item = Site> + use<> {
+    let words = error.as_object().and_then(|error| error.get_private(vm, WellKnown::Stack)?.downcast());
+    words.into_iter().flat_map(sites)
 }
 
 /// <https://v8.dev/docs/stack-trace-api#stack-trace-collection-for-custom-exceptions>
@@ -94,15 +95,17 @@ fn find_holder(vm: &mut Vm, this: Value) -> Option<(Object, Value)> {
 
 fn get_stack(vm: &mut Vm, this: Value, _: Args) -> JsResult<Value> {
     let Some((holder, stored)) = find_holder(vm, this) else { return Ok(Value::UNDEFINED) };
-    let Some(words) = stored.downcast() else { return Ok(stored) };
-    let stack = prepare(vm, holder, words)?;
-    holder.put(vm, WellKnown::Stack, stack, Attributes::WRITABLE);
+    let Some(words) = stored.downcast::<List>() else { return Ok(stored) };
+    let stack = words.get(words.len() - 1).present().map_or_else(|| prepare(vm, holder, words), Ok)?;
+    words.set(vm, words.len() - 1, stack);
     Ok(stack)
 }
 
 fn set_stack(vm: &mut Vm, this: Value, args: Args) -> JsResult<Value> {
-    if let Some((holder, _)) = find_holder(vm, this) {
-        holder.put(vm, WellKnown::Stack, args.get(0), Attributes::WRITABLE);
+    match find_holder(vm, this).map(|(holder, stored)| (holder, stored.downcast::<List>())) {
+        Some((_, Some(words))) => words.set(vm, words.len() - 1, args.get(0)),
+        Some((holder, None)) => holder.put(vm, WellKnown::Stack, args.get(0), Attributes::WRITABLE),
+        None => {}
     }
     Ok(Value::UNDEFINED)
 }

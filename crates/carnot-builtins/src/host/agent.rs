@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use carnot_bytecode::{Source, Text};
 
 use super::output::{Stream, print_line};
-use super::{expose_test262, report_exception};
+use super::{expose_test262, inspect};
 use crate::prelude::*;
 
 const STACK_SIZE: usize = 8 << 20;
@@ -60,7 +60,7 @@ fn start(vm: &mut Vm, _: Value, args: Args) -> JsResult<Value> {
 fn run(vm: &mut Vm, source: &Arc<Source>) -> JsResult<()> {
     expose_test262(vm);
     vm.run_script(source).and_then(|_| crate::run_until_idle(vm)).or_else(|throw| {
-        let report = report_exception(vm, throw)?;
+        let report = vm.catch(throw).and_then(|error| inspect(vm, error, Default::default(), None))?;
         print_line(vm, Stream::Error, &report)
     })
 }

@@ -1,15 +1,15 @@
-//! What an engine offers beyond the standard: a console, reports of errors, and hooks for testing.
+//! What a host needs beyond the standard: showing values and errors, and hooks for testing.
 
 mod agent;
-pub(crate) mod console;
 mod inspect;
+mod lazy;
 mod natives;
 mod output;
 mod report;
 pub(crate) mod test262;
 
-pub use console::format_values;
+pub use inspect::{InspectOptions, inspect, inspect_constant};
+pub use lazy::define_lazy;
 pub use natives::expose_natives;
-pub use output::{Stream, print_line};
-pub use report::report_exception;
+pub use report::{Place, frames_of};
 pub use test262::{expose_gc, expose_test262};

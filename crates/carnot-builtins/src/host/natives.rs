@@ -1,6 +1,6 @@
 //! V8's best-known `%` functions, for looking at objects and steering the compilers in tests.
 
-use super::console::format_values;
+use super::inspect;
 use super::output::{Stream, print_line};
 use crate::prelude::*;
 
@@ -61,7 +61,7 @@ fn status(function: Value) -> i32 {
 }
 
 fn debug_print(vm: &mut Vm, _: Value, args: Args) -> JsResult<Value> {
-    let mut text = format_values(vm, &[args.get(0)])?;
+    let mut text = inspect(vm, args.get(0), Default::default(), None)?;
     if let Some(object) = args.get(0).as_object() {
         let properties = if object.is_dictionary() { "a dictionary" } else { "fixed slots" };
         text +=

@@ -32,7 +32,7 @@ instance! {
     struct RawJson { text: JsString }
 }
 
-pub(crate) fn parse_text(vm: &mut Vm, text: JsString) -> JsResult<Value> {
+pub fn parse_text(vm: &mut Vm, text: JsString) -> JsResult<Value> {
     Ok(parse::parse(vm, text, false)?.0)
 }
 

@@ -11,7 +11,11 @@ use crate::promise::{Outcome, Promise, resume_with, settle};
 struct AsyncCount(u64);
 
 impl Module {
-    fn awaits(&self) -> bool {
+    pub(super) fn is_running(&self) -> bool {
+        self.status.get() == Status::Evaluating
+    }
+
+    pub(super) fn awaits(&self) -> bool {
         self.definition.get().code.as_ref().is_some_and(|code| code.has_top_level_await)
     }
 
@@ -97,6 +101,9 @@ fn depend_on(vm: &mut Vm, module: Gc<Module>, dependency: Gc<Module>) -> JsResul
 
 /// Runs a module's body, unless it must wait for its dependencies.
 fn start(vm: &mut Vm, module: Gc<Module>) -> JsResult<()> {
+    if module.definition.get().code.is_none() {
+        return super::synthetic::produce(vm, module);
+    }
     let is_blocked = module.pending_dependencies.get() > 0;
     if !is_blocked && !module.awaits() {
         return module.execute(vm).map(drop);

@@ -4,15 +4,25 @@ use std::collections::HashSet;
 
 use carnot_bytecode::{Import, ModuleCode, Text};
 
-use super::{Export, Module, Status, namespace};
+use super::{Export, Module, Status, namespace, synthetic};
 use crate::prelude::*;
 
 /// <https://tc39.es/ecma262/#sec-moduledeclarationlinking>. Nothing is instantiated until all imports are found.
 pub(super) fn link(vm: &mut Vm, graph: &[Gc<Module>]) -> JsResult<()> {
+    for &module in graph {
+        module
+            .definition
+            .get()
+            .star_exports()
+            .iter()
+            .try_for_each(|&request| synthetic::produce(vm, module.requested.get().get(request)))?;
+    }
     for &module in graph.iter().rev() {
         module.definition.get().code.iter().try_for_each(|code| bind_imports(vm, module, code))?;
     }
-    for &module in graph {
+    // A deferred module that ran early may have linked some of these itself.
+    let graph: Vec<_> = graph.iter().copied().filter(|module| module.status.get() == Status::Unlinked).collect();
+    for &module in &graph {
         module.definition.get().code.iter().try_for_each(|code| instantiate(vm, module, code))?;
     }
     graph.iter().for_each(|module| module.status.set(vm, Status::Linked));
@@ -63,6 +73,10 @@ pub(super) fn resolve_export(
 ) -> JsResult<Resolution> {
     vm.poll_interrupt()?;
     let (definition, requested) = (module.definition.get(), module.requested.get());
+    if definition.code.is_none() {
+        let key = vm.text_key(name);
+        return Ok(synthetic::find_export(vm, module, key)?.map_or(Resolution::Missing, Resolution::Found));
+    }
     match definition.exports.get(name) {
         Some(Export::Local(local)) => {
             let key = vm.text_key(local);

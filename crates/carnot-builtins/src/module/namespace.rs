@@ -13,36 +13,47 @@ pub(super) fn cell_of(vm: &mut Vm, module: Gc<Module>) -> JsResult<Gc<PropertyCe
     if let Some(cell) = module.namespace.get() {
         return Ok(cell);
     }
-    let names = exported_names(module);
-    let (exports, tag) = (Table::new(vm, names.len()), vm.string("Module"));
+    let (exports, tag) = (Table::new(vm, 0), vm.string("Module"));
     let namespace = Namespace::new(vm, exports.into()).object();
     namespace.put(vm, WellKnown::ToStringTag, tag, Attributes::NONE);
     let cell = PropertyCell::new(vm, Property::new(namespace, Attributes::NONE));
     // Stored first, because a namespace can contain itself.
     module.namespace.set(vm, Some(cell));
+    refresh(vm, module).inspect_err(|_| _ = module.namespace.take()).map(|()| cell)
+}
+
+/// Lists the exports in the module's namespace, if it has one.
+pub(super) fn refresh(vm: &mut Vm, module: Gc<Module>) -> JsResult<()> {
+    let Some(namespace) = module.namespace.get().and_then(|cell| cell.value.get().downcast::<Namespace>()) else {
+        return Ok(());
+    };
+    let names = exported_names(vm, module)?;
+    let exports = Table::new(vm, names.len());
     for name in &names {
-        let resolution =
-            resolve_export(vm, module, name, &mut HashSet::new()).inspect_err(|_| _ = module.namespace.take());
-        if let Resolution::Found(binding) = resolution? {
+        if let Resolution::Found(binding) = resolve_export(vm, module, name, &mut HashSet::new())? {
             let key = vm.text_key(name).raw();
             exports.append(vm, Table::hash_identity(key), key, binding.into(), 0);
         }
     }
-    Ok(cell)
+    namespace.exports.set(vm, exports.into());
+    Ok(())
 }
 
 /// <https://tc39.es/ecma262/#sec-getexportednames>, sorted, and with some that will not resolve.
-fn exported_names(root: Gc<Module>) -> Vec<Text> {
+fn exported_names(vm: &mut Vm, root: Gc<Module>) -> JsResult<Vec<Text>> {
     let (mut names, mut pending, mut seen) = (Vec::new(), vec![root], HashSet::from([root]));
     while let Some(module) = pending.pop() {
         let definition = module.definition.get();
         names.extend(definition.exports.keys().cloned());
+        for (key, _) in module.bindings.get().iter().take_while(|_| definition.code.is_none()) {
+            names.push(PropertyKey::from_raw(key).to_value(vm).to_string(vm)?.units(vm).to_text());
+        }
         let starred = definition.star_exports().iter().map(|&request| module.requested.get().get(request));
         pending.extend(starred.filter(|&other| seen.insert(other)));
     }
     names.sort_by(|left, right| Units::from(left).compare(right.into()));
     names.dedup();
-    names
+    Ok(names)
 }
 
 pub(crate) struct Methods;

@@ -126,3 +126,13 @@ fn run_finally(vm: &mut Vm, args: Args, restore: &'static Native) -> JsResult<Va
 pub fn promise_outcome(promise: Value) -> Option<Result<Value, Value>> {
     promise.downcast::<Promise>()?.outcome()
 }
+
+/// Has `callback` called once a promise settles either way, which counts as handling it.
+pub fn when_settled(vm: &mut Vm, promise: Value, callback: Value) {
+    let reaction = Reaction { on_fulfilled: callback, on_rejected: callback, target: Value::UNDEFINED };
+    promise.downcast::<Promise>().into_iter().for_each(|promise| promise.subscribe(vm, reaction));
+}
+
+pub fn is_promise(value: Value) -> bool {
+    value.downcast::<Promise>().is_some()
+}

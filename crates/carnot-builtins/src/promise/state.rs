@@ -127,13 +127,18 @@ impl Promise {
         self.state.get() == State::Unhandled
     }
 
+    /// For a rejection that the caller deals with itself.
+    pub fn mark_handled(&self, vm: &mut Vm) {
+        if self.is_unhandled() {
+            self.state.set(vm, State::Rejected);
+            unhandled::forget_handled(vm);
+        }
+    }
+
     /// <https://tc39.es/ecma262/#sec-performpromisethen>
     pub fn subscribe(&self, vm: &mut Vm, reaction: Reaction) {
         if let Some(outcome) = self.outcome() {
-            if self.is_unhandled() {
-                self.state.set(vm, State::Rejected);
-                unhandled::forget_handled(vm);
-            }
+            self.mark_handled(vm);
             return reaction.enqueue(vm, outcome);
         }
         let Reaction { on_fulfilled, on_rejected, target } = reaction;

@@ -31,10 +31,9 @@ pub(super) fn forget_handled(vm: &mut Vm) {
     }
 }
 
-/// The reason of the first rejection since the last call that still has no handler.
-pub fn take_unhandled_rejection(vm: &mut Vm) -> Option<Value> {
-    let list = rejections(vm)?;
-    let first = list.iter().find(|&promise| is_unhandled(promise));
-    list.truncate(0);
-    first?.downcast::<Promise>()?.outcome()?.err()
+/// The promises that were rejected since the last call, and still have no handler.
+pub fn take_unhandled_rejections(vm: &mut Vm) -> impl Iterator<Item = Value> + use<> {
+    let list = rejections(vm);
+    vm.extension::<Rejections>().0.take().into_iter().for_each(|root| vm.remove_root(root));
+    list.into_iter().flat_map(|list| list.iter()).filter(|&promise| is_unhandled(promise))
 }

@@ -37,7 +37,7 @@ use std::sync::Arc;
 
 use carnot_syntax::ast::{Ast, Function, Id, List, StatementId};
 use carnot_syntax::scope::ScopeId;
-use carnot_syntax::{Atom, Outline, Span, StackLimit, SummaryId};
+use carnot_syntax::{Atom, Outline, Span, SummaryId};
 
 use self::arguments::ArgumentsObject;
 use self::builder::Builder;
@@ -221,7 +221,7 @@ impl<'a> Generator<'a> {
 
     /// Every cycle of recursive calls asks this first.
     fn must_stop(&mut self) -> bool {
-        if StackLimit(self.options.stack_limit).is_exceeded() {
+        if self.options.stack_limit.is_exceeded() {
             self.fail(CompileError::TooDeep);
         }
         self.failure.is_some()

@@ -38,7 +38,7 @@ use crate::{Atom, Error, ErrorKind, Names, Outline, Span, StackLimit, SummaryId,
 /// Checks a regular expression literal, and gives the whole message if it is malformed.
 pub type RegExpValidator = fn(pattern: &[u8], flags: &[u8]) -> Result<(), String>;
 
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub struct Options {
     pub stack_limit: StackLimit,
     pub validate_regexp: RegExpValidator,
@@ -178,7 +178,7 @@ impl<'a> Parser<'a> {
             resolver: Resolver::new(table, &mut ast),
             ast,
             pass,
-            options: *options,
+            options: options.clone(),
             context: Context::empty(),
             is_module,
             has_top_level_await: false,

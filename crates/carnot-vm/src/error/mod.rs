@@ -4,7 +4,6 @@ mod describe;
 pub mod message;
 mod stack;
 
-use std::ops::Range;
 use std::sync::Arc;
 
 use carnot_bytecode::Source;
@@ -12,7 +11,7 @@ pub use describe::{Detail, Details, Quoted};
 pub use stack::StackFrame;
 
 use crate::object::{Layout, ObjectBase};
-use crate::{Intrinsic, Kind, Object, StringBuilder, Value, Vm};
+use crate::{Attributes, Boxed, Field, Gc, Intrinsic, Kind, Object, StringBuilder, Value, Vm, WellKnown};
 
 /// Says that an exception is pending in the [`Vm`].
 #[derive(Debug)]
@@ -43,6 +42,18 @@ pub enum ErrorKind {
 }
 
 impl ErrorKind {
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::Error => "Error",
+            Self::Eval => "EvalError",
+            Self::Range => "RangeError",
+            Self::Reference => "ReferenceError",
+            Self::Syntax => "SyntaxError",
+            Self::Type => "TypeError",
+            Self::Uri => "URIError",
+        }
+    }
+
     pub const fn prototype(self) -> Intrinsic {
         match self {
             Self::Error => Intrinsic::ErrorPrototype,
@@ -71,12 +82,9 @@ macro_rules! messages {
     };
 }
 
-/// Where the last exception came from.
-#[derive(Clone)]
-pub enum ThrowSite {
-    Code(StackFrame),
-    /// A syntax error.
-    Source(Arc<Source>, Range<u32>),
+crate::instance! {
+    /// Where the text of a syntax error is.
+    struct SyntaxSite { source: Gc<Boxed<Arc<Source>>>, position: u32 }
 }
 
 impl Vm {
@@ -85,7 +93,7 @@ impl Vm {
         let value = value.into();
         // A `finally` block throws the same value again, and is not where it came from.
         if value != self.exception || self.throw_site.is_none() {
-            self.throw_site = self.current_frame().map(ThrowSite::Code);
+            self.throw_site = self.current_frame();
         }
         self.exception = value;
         Throw(())
@@ -135,8 +143,20 @@ impl Vm {
         }
     }
 
-    pub fn throw_site(&self) -> Option<&ThrowSite> {
-        self.throw_site.as_ref()
+    /// The frame that threw this value, if it was the last to be thrown.
+    pub fn throw_site(&self, value: Value) -> Option<StackFrame> {
+        self.throw_site.filter(|_| value == self.exception)
+    }
+
+    pub fn set_syntax_error_site(&mut self, error: Object, source: &Arc<Source>, position: u32) {
+        let source = Field::new(Boxed::new(self, source.clone(), 0));
+        let site = self.new_instance(None, |base| SyntaxSite { base, source, position: Field::new(position) });
+        error.put(self, WellKnown::Site, site, Attributes::NONE);
+    }
+
+    pub fn syntax_error_site(&mut self, error: Value) -> Option<(Arc<Source>, u32)> {
+        let site = error.as_object()?.get_private(self, WellKnown::Site)?.downcast::<SyntaxSite>()?;
+        Some((Arc::clone(&site.source.get()), site.position.get()))
     }
 
     /// An object with an [[ErrorData]] slot and no properties.

@@ -37,6 +37,7 @@ impl Object {
             (Some(closure), ..) if is_length => closure.record().info().length.into(),
             (Some(closure), ..) => closure.record().name(vm).into(),
             (_, Some(function), _) if is_length => function.native.length.into(),
+            (_, Some(function), _) if function.native.name == Native::CAPTURED_NAME => function.captures[1].get(),
             (_, Some(function), _) => vm.string(function.native.name).into(),
             (.., Some(bound)) if is_length => bound.length.get(),
             (.., Some(bound)) => bound.name(vm).into(),

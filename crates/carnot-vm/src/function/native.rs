@@ -136,6 +136,9 @@ pub struct Native {
 }
 
 impl Native {
+    /// Stands for the name that a function holds as its second capture.
+    pub const CAPTURED_NAME: &str = "#";
+
     pub const fn new(name: &'static str, length: u8, function: NativeFn) -> Self {
         Native { name, length, function, constructs: false, leaf: None, step: None }
     }

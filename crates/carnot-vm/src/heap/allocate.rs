@@ -54,13 +54,22 @@ impl Vm {
         })
     }
 
-    /// Call before allocating an amount that a script chose: throws a RangeError unless it fits the limit.
+    /// More than this at once is a script's mistake, and throws an error that it can catch.
+    pub const LARGEST_ALLOCATION: usize = if usize::BITS > 32 { (4u64 << 30) as usize } else { 1 << 29 };
+
+    /// Call before allocating an amount that a script chose: stops the script unless it fits the limit.
+    #[inline]
     pub fn ensure_room(&mut self, bytes: usize) -> JsResult<()> {
-        let fits = |vm: &Vm| bytes <= vm.heap.limit().saturating_sub(vm.heap.retained());
-        if !fits(self) && bytes <= self.heap.limit() {
-            self.collect(Collection::Full);
+        if self.heap.has_room_for(bytes) { Ok(()) } else { self.make_room(bytes) }
+    }
+
+    #[cold]
+    fn make_room(&mut self, bytes: usize) -> JsResult<()> {
+        if bytes >= self.heap.limit().max(Self::LARGEST_ALLOCATION) {
+            return Err(self.raise(message::ALLOCATION_FAILED, ()));
         }
-        if fits(self) { Ok(()) } else { Err(self.raise(message::ALLOCATION_FAILED, ())) }
+        self.collect(Collection::Full);
+        if self.heap.has_room_for(bytes) { Ok(()) } else { Err(self.terminate(Termination::OutOfMemory)) }
     }
 
     /// Drops `cell` in place when it dies.

@@ -16,7 +16,9 @@ impl Vm {
         let stored = slots.iter().filter_map(|&slot| self.heap.find_cell(unsafe { read_word(slot) }));
         let ambiguous: Vec<_> = ambiguous.into_iter().chain(stored).collect();
 
-        let mut tracer = Tracer { vm: self, weak: (collection == Collection::Full).then(WeakLists::default) };
+        let mut weak = (collection == Collection::Full).then(WeakLists::default);
+        let lent = weak.as_mut().map(|weak| self.lend_held_roots(weak));
+        let mut tracer = Tracer { vm: self, weak };
         // SAFETY: `find_cell` returns live cells only, and remembered cells are old.
         let cell_of = |cell: CellPointer| unsafe { Gc::<super::AnyCell>::from_address(cell.addr().get()) };
         ambiguous.into_iter().for_each(|cell| tracer.mark(cell_of(cell)));
@@ -25,6 +27,7 @@ impl Vm {
         tracer.drain();
 
         if let Some(weak) = tracer.weak {
+            self.restore_held_roots(lent.unwrap_or_default());
             self.clear_weak_references(weak);
             self.forget_dead_shapes();
             self.megamorphic.clear();

@@ -287,10 +287,7 @@ impl Gc<Array> {
         }
         let used = self.dense().len();
         let capacity = len.max(if used < 1024 { used * 2 + 8 } else { used + used / 2 }).min(Array::MOST_DENSE);
-        if vm.ensure_room((before + capacity) * 8).is_err() {
-            // The program has filled the heap bit by bit, and has not asked for too much at once.
-            return Err(vm.terminate(crate::Termination::OutOfMemory));
-        }
+        vm.ensure_room((before + capacity) * 8)?;
         self.reallocate(vm, before, capacity);
         Ok(())
     }

@@ -36,7 +36,7 @@ pub struct ArrayBuffer {
     data: Cell<*mut u8>,
     length: Cell<usize>,
     max_length: Option<usize>,
-    /// A `Bytes` cell, or a box with the shared memory. `None` once detached.
+    /// A `Bytes` cell, or a box with shared or external memory. `None` once detached.
     owner: Field<Option<Value>>,
     first_view: Field<Option<Gc<View>>>,
 }
@@ -73,6 +73,33 @@ impl ArrayBuffer {
         vm.ensure_room(max_length.unwrap_or(length))?;
         let bytes = Bytes::new(vm, length);
         Ok(Self::create(vm, prototype, bytes.into(), bytes.tail(), length, max_length))
+    }
+
+    /// A buffer over memory that lies outside the heap, and that `owner` keeps alive.
+    ///
+    /// # Safety
+    /// The bytes must be aligned to eight, and stay valid for as long as `owner` lives and the buffer is not
+    /// detached. Nothing else may use them while a script runs.
+    pub unsafe fn external<T>(vm: &mut Vm, owner: Gc<Boxed<T>>, bytes: *mut [u8]) -> Gc<Self> {
+        let prototype = vm.intrinsic(crate::Intrinsic::ArrayBufferPrototype);
+        Self::create(vm, prototype, owner.into(), bytes.cast(), bytes.len(), None)
+    }
+
+    /// Takes the bytes over, and copies them only if they are few or not aligned for every kind of view.
+    pub fn from_vec(vm: &mut Vm, mut bytes: Vec<u8>) -> JsResult<Gc<Self>> {
+        const FEW: usize = 256;
+        if bytes.len() <= FEW || !bytes.as_ptr().addr().is_multiple_of(8) {
+            let prototype = vm.intrinsic(crate::Intrinsic::ArrayBufferPrototype);
+            let buffer = Self::new(vm, prototype, bytes.len(), None)?;
+            buffer.bytes_mut(vm).copy_from_slice(&bytes);
+            return Ok(buffer);
+        }
+        vm.ensure_room(bytes.capacity())?;
+        let (memory, capacity) =
+            (std::ptr::slice_from_raw_parts_mut(bytes.as_mut_ptr(), bytes.len()), bytes.capacity());
+        let owner = Boxed::new(vm, bytes, capacity);
+        // SAFETY: moving a vector leaves its bytes where they are, and nothing reads the box.
+        Ok(unsafe { Self::external(vm, owner, memory) })
     }
 
     pub fn new_shared(vm: &mut Vm, prototype: Object, memory: Arc<SharedMemory>) -> Gc<Self> {
@@ -164,7 +191,12 @@ impl Gc<ArrayBuffer> {
             .and_then(Value::as_cell)
             .filter(|_| !self.is_shared())
             .expect("the caller checked the buffer");
-        if size_of::<Bytes>() + length > vm.heap.size_of(owner.header().into()) {
+        let room = if owner.kind() == Kind::Bytes {
+            vm.heap.size_of(owner.header().into()) - size_of::<Bytes>()
+        } else {
+            self.length.get()
+        };
+        if length > room {
             let capacity = length.max(self.max_length.unwrap_or(0).min(self.length.get() * 2));
             vm.ensure_room(capacity)?;
             let bytes = Bytes::new(vm, capacity);

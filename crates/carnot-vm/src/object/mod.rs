@@ -128,6 +128,14 @@ impl Vm {
         self.new_object_with_shape(shape)
     }
 
+    /// `{}`, with room for this many properties in its own cell.
+    pub fn new_object_with_capacity(&mut self, capacity: usize) -> Object {
+        let prototype = self.intrinsic(crate::Intrinsic::ObjectPrototype);
+        let shape =
+            self.root_shape(Some(prototype), Layout::plain(capacity.clamp(1, Layout::GENEROUS_CAPACITY.into()) as u8));
+        self.new_object_with_shape(shape)
+    }
+
     /// The shape must be a root, or else the caller fills the inline slots before it allocates again.
     #[inline(always)]
     pub(crate) fn new_object_with_shape(&mut self, shape: Gc<Shape>) -> Object {

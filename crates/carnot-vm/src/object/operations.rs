@@ -141,6 +141,13 @@ impl Object {
         }
     }
 
+    /// The own keys that are no indices, of an object that is no proxy.
+    pub fn own_names(self, vm: &mut Vm) -> Gc<List<PropertyKey>> {
+        let keys = List::new(vm);
+        self.append_names(vm, keys);
+        keys
+    }
+
     /// The keys of EnumerableOwnProperties.
     pub fn enumerable_keys(self, vm: &mut Vm) -> JsResult<Gc<List<PropertyKey>>> {
         let (keys, mut kept) = (self.own_keys(vm)?, 0);

@@ -119,7 +119,7 @@ impl Iteration {
     /// IteratorClose after a throw completion, which it passes on.
     #[cold]
     pub fn abort(self, vm: &mut Vm, throw: Throw) -> Throw {
-        let site = vm.throw_site.clone();
+        let site = vm.throw_site;
         match vm.catch(throw).and_then(|error| vm.attempt(|vm| self.close(vm)).map(|_| error)) {
             Ok(error) => {
                 (vm.exception, vm.throw_site) = (error, site);

@@ -294,7 +294,7 @@ impl Vm {
     pub fn create_self_hosted(&mut self, method: &str) -> Gc<Closure> {
         let source = Source::new(String::new(), format!("'use strict';({{{method}}})").into_bytes());
         // The source is ours, short and flat, so it fits the reserve that the stack limit leaves.
-        let options = carnot_bytecode::Options { stack_limit: 0, ..self.compile_options() };
+        let options = carnot_bytecode::Options { stack_limit: Default::default(), ..self.compile_options() };
         let script = carnot_bytecode::compile_script(&source, &options).expect("self-hosted code is valid");
         let constants = script.compile(&options).expect("self-hosted code is valid").constants.iter();
         let mut functions =

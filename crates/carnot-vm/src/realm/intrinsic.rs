@@ -45,7 +45,7 @@ macro_rules! intrinsics {
 }
 
 intrinsics! {
-    Global Private Console Test262 Object ObjectPrototype ObjectToString Function FunctionPrototype ThrowTypeError
+    Global Private Test262 Object ObjectPrototype ObjectToString Function FunctionPrototype ThrowTypeError
     Eval Reflect Proxy Json Math Atomics ParseInt ParseFloat Boolean BooleanPrototype Number NumberPrototype BigInt
     BigIntPrototype Symbol SymbolPrototype String StringPrototype StringIteratorPrototype Error ErrorPrototype
     EvalError EvalErrorPrototype RangeError RangeErrorPrototype ReferenceError ReferenceErrorPrototype SyntaxError

@@ -36,6 +36,8 @@ pub struct Realm {
     shapes: [Field<Option<Gc<Shape>>>; RealmShape::COUNT],
     watchpoints: [Field<Option<Gc<PropertyCell>>>; Watchpoint::COUNT],
     values: [Field<Option<Value>>; REALM_VALUES],
+    /// What the host keeps for each realm.
+    pub host_slots: Field<Option<Gc<List>>>,
     /// For the library's own caches and state.
     pub library_slots: [Field<Option<Value>>; 32],
     intrinsics: [Field<Option<Object>>; Intrinsic::ALL.len()],
@@ -53,6 +55,7 @@ impl Vm {
             shapes: std::array::from_fn(|_| Field::default()),
             watchpoints: std::array::from_fn(|_| Field::default()),
             values: Default::default(),
+            host_slots: Field::default(),
             library_slots: Default::default(),
             intrinsics: std::array::from_fn(|_| Field::default()),
         });
@@ -70,6 +73,11 @@ impl Vm {
         debug_assert!(self.realm.is_some());
         // SAFETY: `enter` makes the first realm before anything asks for it.
         unsafe { self.realm.unwrap_unchecked() }
+    }
+
+    #[inline]
+    pub fn set_realm(&mut self, realm: Gc<Realm>) {
+        self.realm = Some(realm);
     }
 
     #[inline(always)]

@@ -107,7 +107,7 @@ impl StringBuilder {
     /// Throws if the string has become too long.
     #[inline]
     pub fn check(&self, vm: &mut Vm) -> JsResult<()> {
-        vm.check_string_length(if self.too_long { usize::MAX } else { 0 })
+        vm.check_string_length(if self.too_long { usize::MAX } else { self.len() })
     }
 
     pub fn finish(&self, vm: &mut Vm) -> JsResult<JsString> {

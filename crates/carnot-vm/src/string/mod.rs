@@ -39,6 +39,9 @@ cell_type!(StringCell, Kind::String);
 /// A substring shorter than this is copied, so that it does not keep a long string alive.
 const SHORTEST_SLICE: usize = 13;
 
+/// A string this short fits the slack of any memory limit.
+const UNCHECKED_LENGTH: usize = 1 << 17;
+
 /// Keeping a string this short alive costs little, and saves the copy.
 const SHORT_WHOLE: usize = 200;
 
@@ -77,10 +80,14 @@ impl StringCell {
 }
 
 impl Vm {
-    /// Throws if no string can be this long.
+    /// Throws if no string can be this long, or the memory limit has no room for one.
     #[inline]
     pub fn check_string_length(&mut self, length: usize) -> JsResult<()> {
-        if length > StringCell::MAX_LENGTH { Err(self.raise(message::INVALID_STRING_LENGTH, ())) } else { Ok(()) }
+        match length {
+            ..=UNCHECKED_LENGTH => Ok(()),
+            _ if length > StringCell::MAX_LENGTH => Err(self.raise(message::INVALID_STRING_LENGTH, ())),
+            _ => self.ensure_room(length * 2),
+        }
     }
 
     /// A new flat string whose characters `fill` writes.
@@ -218,7 +225,15 @@ impl JsString {
 
     /// The text, with U+FFFD for lone surrogates.
     pub fn to_rust_string(self, vm: &mut Vm) -> String {
-        self.units(vm).to_string()
+        match self.units(vm) {
+            Units::Latin1(units) => encoding_rs::mem::decode_latin1(units).into_owned(),
+            Units::Utf16(units) => {
+                let mut text = "\0".repeat(units.len() * 3);
+                let length = encoding_rs::mem::convert_utf16_to_str(units, &mut text);
+                text.truncate(length);
+                text
+            }
+        }
     }
 
     #[inline(always)]

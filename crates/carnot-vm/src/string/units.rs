@@ -65,12 +65,13 @@ impl<'a> Units<'a> {
     /// Calls `action` with the code units of `text`.
     #[inline]
     pub fn with_str<R>(text: &str, action: impl FnOnce(Units) -> R) -> R {
-        let wide: Vec<u16>;
+        let mut wide;
         action(if text.is_ascii() {
             Units::Latin1(text.as_bytes())
         } else {
-            wide = text.encode_utf16().collect();
-            Units::Utf16(&wide)
+            wide = vec![0; text.len()];
+            let length = encoding_rs::mem::convert_str_to_utf16(text, &mut wide);
+            Units::Utf16(&wide[..length])
         })
     }
 

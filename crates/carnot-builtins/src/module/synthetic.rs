@@ -1,0 +1,66 @@
+//! Modules without source text: JSON, and those of the host. Their bindings are their exports.
+//!
+//! A deferred module knows its names only once it has run. It lets any name be imported, and runs early only
+//! where the whole list is needed before evaluation, for `export *`.
+
+use std::collections::HashMap;
+
+use super::{Definition, Module, Status, namespace};
+use crate::prelude::*;
+
+fn empty(vm: &mut Vm, name: &str) -> Gc<Module> {
+    Module::new(vm, name, Definition { code: None, exports: HashMap::new() })
+}
+
+/// <https://tc39.es/ecma262/#sec-parse-json-module>
+pub(super) fn from_json(vm: &mut Vm, name: &str, text: &str) -> JsResult<Gc<Module>> {
+    vm.check_string_length(text.len())?;
+    let text = vm.string(text);
+    let value = crate::json::parse_text(vm, text)?;
+    let exports = object_with(vm, &[("default", value)]).to_object(vm)?;
+    from_exports(vm, name, exports)
+}
+
+pub(super) fn from_exports(vm: &mut Vm, name: &str, exports: Object) -> JsResult<Gc<Module>> {
+    let module = empty(vm, name);
+    module.status.set(vm, Status::Evaluated);
+    export_all(vm, module, exports).map(|()| module)
+}
+
+pub(super) fn deferred(vm: &mut Vm, name: &str, producer: Value) -> Gc<Module> {
+    let module = empty(vm, name);
+    module.producer.set(vm, Some(producer));
+    module
+}
+
+/// Runs a deferred module, unless it has run.
+pub(super) fn produce(vm: &mut Vm, module: Gc<Module>) -> JsResult<()> {
+    let Some(producer) = module.producer.take() else { return Ok(()) };
+    let exports = vm.call(producer, Value::UNDEFINED, &[])?.to_object(vm)?;
+    export_all(vm, module, exports)?;
+    namespace::refresh(vm, module)
+}
+
+fn export_all(vm: &mut Vm, module: Gc<Module>, exports: Object) -> JsResult<()> {
+    for key in exports.enumerable_keys(vm)?.iter() {
+        // As in Node, a getter that throws exports `undefined`.
+        let value = vm.attempt(|vm| exports.get(vm, key))?.unwrap_or(Value::UNDEFINED);
+        add_binding(vm, module, key)?.write(vm, value);
+    }
+    Ok(())
+}
+
+fn add_binding(vm: &mut Vm, module: Gc<Module>, key: PropertyKey) -> JsResult<Gc<PropertyCell>> {
+    module.bindings.get().binding(key).map(Ok).unwrap_or_else(|| {
+        let cell = PropertyCell::new(vm, Property::new(Value::UNDEFINED, Attributes::WRITABLE));
+        put_identical(vm, &module.bindings, key.raw(), cell.into()).map(|()| cell)
+    })
+}
+
+pub(super) fn find_export(vm: &mut Vm, module: Gc<Module>, key: PropertyKey) -> JsResult<Option<Gc<PropertyCell>>> {
+    if module.producer.get().is_some() {
+        add_binding(vm, module, key).map(Some)
+    } else {
+        Ok(module.bindings.get().binding(key))
+    }
+}
