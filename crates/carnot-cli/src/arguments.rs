@@ -1,22 +1,27 @@
 //! The command line.
 
+use std::ffi::OsString;
 use std::io::{self, Write};
 use std::num::NonZeroU32;
 use std::path::PathBuf;
+use std::time::Duration;
 
 use carnot::{Builder, Diagnostics, Setting, Syntax, Tier};
+use carnot_runtime::Format;
 use lexopt::prelude::*;
 
 const HELP: &str = "\
 Usage: carnot [OPTIONS] FILE [ARGS...]    run a file, or standard input for -
        carnot [OPTIONS] -e CODE           run code
        carnot [OPTIONS] -p EXPRESSION     print an expression
+       carnot [OPTIONS]                   start the REPL
 
 Options:
-  --script, --module             what the input is; by default only .mjs files are modules
+  --script, --module             what the input is; by default Node's rules decide
   -I, --include FILE             run this script first, in the same realm; may be repeated
   --check                        report early errors, and run nothing
   --max-heap MEGABYTES           stop a program that keeps more memory than this
+  --timeout SECONDS              stop a program that runs longer than this
   --max-tier TIER                interpreter, baseline, mid or top
   --jitless                      the same as --max-tier interpreter
   --no-lazy                      compile functions before their first call
@@ -31,6 +36,7 @@ Options:
   --print-ir, --print-opt-code   show the graph after each pass, or the machine code
   --print-opt-code-filter NAME   only of this function
   --verify-ir                    check the graph after each pass
+  --disable-pass NAME            leave out one pass of the optimizer; may be repeated
   --perf-map                     name compiled functions for perf
   --stress-jit, --stress-deopt, --stress-gc
                                  compile, deoptimize or collect very often, to find faults
@@ -42,37 +48,41 @@ pub enum Command {
     Run(Box<Run>),
 }
 
+#[derive(Default)]
 pub struct Run {
     pub builder: Builder,
     pub input: Input,
     pub includes: Vec<PathBuf>,
-    pub is_module: bool,
+    pub format: Option<Format>,
     pub only_checks: bool,
     pub shown: Vec<Syntax>,
+    pub timeout: Option<Duration>,
+    pub ignores_rejections: bool,
+    /// What follows the options, and belongs to the program.
+    pub arguments: Vec<String>,
 }
 
+#[derive(Default)]
 pub enum Input {
     File(PathBuf),
     Standard,
     Code(String),
     Expression(String),
+    /// The REPL at a terminal, and otherwise standard input.
+    #[default]
+    Unnamed,
 }
 
 pub fn parse(mut parser: lexopt::Parser) -> Result<Command, lexopt::Error> {
-    let (mut builder, mut input, mut includes) = (Builder::default(), None, Vec::new());
-    let (mut is_module, mut only_checks, mut prints_bytecode, mut filter) = (None, false, false, "*".to_owned());
-    let (mut diagnostics, mut shown) = (Diagnostics::default(), Vec::new());
+    let (mut run, mut diagnostics) = (Run::default(), Diagnostics::default());
+    let (mut prints_bytecode, mut filter) = (false, "*".to_owned());
     while let Some(argument) = parser.next()? {
         match argument {
             Short('h') | Long("help") => return Ok(Command::Print(HELP)),
             Short('v') | Long("version") => return Ok(Command::Print(concat!("carnot ", env!("CARGO_PKG_VERSION")))),
-            Short('e') | Long("eval") => input = Some(Input::Code(parser.value()?.string()?)),
-            Short('p') | Long("print") => input = Some(Input::Expression(parser.value()?.string()?)),
-            Short('I') | Long("include") => includes.push(parser.value()?.into()),
-            Long(kind @ ("script" | "module")) => is_module = Some(kind == "module"),
-            Long("check") => only_checks = true,
-            Long("print-ast") => shown.push(Syntax::Tree),
-            Long("print-tokens") => shown.push(Syntax::Tokens),
+            Short('e') | Long("eval") => run.input = Input::Code(parser.value()?.string()?),
+            Short('p') | Long("print") => run.input = Input::Expression(parser.value()?.string()?),
+            Short('I') | Long("include") => run.includes.push(parser.value()?.into()),
             Long("print-bytecode") => prints_bytecode = true,
             Long("print-bytecode-filter") => filter = parser.value()?.string()?,
             Long("disable-pass") => diagnostics.disabled_passes.push(parser.value()?.string()?),
@@ -81,25 +91,51 @@ pub fn parse(mut parser: lexopt::Parser) -> Result<Command, lexopt::Error> {
             Long(name) => {
                 // The name borrows the parser, which may have to read a value.
                 let name = name.to_owned();
-                builder = configure(builder, &name, &mut parser)?;
+                run.apply(&name, &mut parser)?;
             }
             Short(_) => return Err(argument.unexpected()),
-            Value(path) => {
-                // What follows belongs to the program.
-                input.get_or_insert(if path == "-" { Input::Standard } else { Input::File(path.into()) });
-                break;
-            }
+            Value(first) => run.take_rest(first, parser.raw_args()?),
         }
     }
-    let input = input.ok_or("nothing to run: give a FILE, -e or -p")?;
-    let is_module =
-        is_module.unwrap_or(matches!(&input, Input::File(path) if path.extension().is_some_and(|end| end == "mjs")));
-    if is_module && matches!(input, Input::Expression(_)) {
+    if run.format == Some(Format::Module) && matches!(run.input, Input::Expression(_)) {
         return Err("-p cannot be used with --module".into());
     }
-    let builder = builder.diagnostics(diagnostics).time_zone(Setting::System).locale(Setting::System);
-    let builder = if prints_bytecode { print_bytecode(builder, filter) } else { builder };
-    Ok(Command::Run(Box::new(Run { builder, input, includes, is_module, only_checks, shown })))
+    let builder = run.builder.diagnostics(diagnostics).time_zone(Setting::System).locale(Setting::System);
+    run.builder = if prints_bytecode { print_bytecode(builder, filter) } else { builder };
+    Ok(Command::Run(Box::new(run)))
+}
+
+impl Run {
+    fn apply(&mut self, name: &str, parser: &mut lexopt::Parser) -> Result<(), lexopt::Error> {
+        self.ignores_rejections |= name == "expose-262";
+        match name {
+            "check" => self.only_checks = true,
+            "module" => self.format = Some(Format::Module),
+            "print-ast" => self.shown.push(Syntax::Tree),
+            "print-tokens" => self.shown.push(Syntax::Tokens),
+            "script" => self.format = Some(Format::Script),
+            "timeout" => self.timeout = Some(parser.value()?.parse_with(parse_seconds)?),
+            _ => self.builder = configure(std::mem::take(&mut self.builder), name, parser)?,
+        }
+        Ok(())
+    }
+
+    fn take_rest(&mut self, mut first: OsString, others: impl Iterator<Item = OsString>) {
+        match self.input {
+            Input::Unnamed if first == "-" => self.input = Input::Standard,
+            Input::Unnamed => {
+                self.input = Input::File(first.clone().into());
+                first = std::path::absolute(&first).map_or(first, PathBuf::into_os_string);
+            }
+            _ => {}
+        }
+        self.arguments = [first].into_iter().chain(others).map(|word| word.to_string_lossy().into_owned()).collect();
+    }
+}
+
+fn parse_seconds(text: &str) -> Result<Duration, &'static str> {
+    let seconds = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    seconds.filter(|seconds| !seconds.is_zero()).ok_or("expected a number of seconds above 0")
 }
 
 /// Turns on the report that an option names, if it names one.
@@ -124,7 +160,7 @@ fn configure(builder: Builder, name: &str, parser: &mut lexopt::Parser) -> Resul
         "expose-262" => builder.expose_test262(true),
         "expose-gc" => builder.expose_gc(true),
         "jitless" => builder.max_tier(Tier::Interpreter),
-        "max-heap" => builder.heap_limit((parser.value()?.parse::<NonZeroU32>()?.get() as usize) << 20),
+        "max-heap" => builder.memory_limit((parser.value()?.parse::<NonZeroU32>()?.get() as usize) << 20),
         "max-tier" => builder.max_tier(parser.value()?.parse_with(parse_tier)?),
         "no-lazy" => builder.lazy(false),
         "stress-deopt" => builder.stress_deopt(true),

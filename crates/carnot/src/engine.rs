@@ -77,6 +77,11 @@ impl Engine {
         })
     }
 
+    /// Whether the future of an async host function has yet to finish.
+    pub fn has_tasks(&self) -> bool {
+        !self.shared().tasks.is_empty()
+    }
+
     /// Runs the futures of async host functions until none is left.
     pub async fn idle(&self) {
         struct Listening<'a>(&'a Shared, crate::tasks::WaiterId);

@@ -51,7 +51,7 @@ pub enum Module {
     /// The exports are the enumerable properties of the object.
     Exports(Object),
     /// A function that gives such an object, and is called when the module's turn comes to run. Any name can be
-    /// imported from it, and one that it then lacks is `undefined`.
+    /// imported from it, inherited ones too, and one that the object lacks is `undefined`.
     Deferred(Function),
     /// From [`Module::pending`].
     Pending(BoxFuture<Result<Module>>),

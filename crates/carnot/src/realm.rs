@@ -157,6 +157,14 @@ impl Realm {
         self.enter(|context| context.run(Vm::run_jobs))
     }
 
+    /// Within a [`Realm::batch`]: forgets the jobs that have not run.
+    pub fn discard_jobs(&self) -> Result<()> {
+        self.enter(|context| {
+            context.vm().discard_jobs();
+            Ok(())
+        })
+    }
+
     /// Runs jobs, and blocks for as long as a promise from `Atomics.waitAsync` can still settle.
     pub fn finish_atomic_waits(&self) -> Result<()> {
         self.enter(|context| context.run(builtins::run_until_idle))

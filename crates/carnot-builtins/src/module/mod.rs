@@ -48,6 +48,8 @@ instance! {
         meta: Option<Value>,
         /// Of a deferred module that has yet to run.
         producer: Option<Value>,
+        /// What that gave.
+        object: Option<Object>,
         error: Option<Value>,
         ancestor_index: usize,
         cycle_root: Option<Gc<Module>>,
@@ -100,6 +102,7 @@ impl Module {
             namespace: Field::default(),
             meta: Field::default(),
             producer: Field::default(),
+            object: Field::default(),
             error: Field::default(),
             ancestor_index: Field::new(0),
             cycle_root: Field::default(),

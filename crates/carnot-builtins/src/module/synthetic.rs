@@ -37,17 +37,22 @@ pub(super) fn deferred(vm: &mut Vm, name: &str, producer: Value) -> Gc<Module> {
 pub(super) fn produce(vm: &mut Vm, module: Gc<Module>) -> JsResult<()> {
     let Some(producer) = module.producer.take() else { return Ok(()) };
     let exports = vm.call(producer, Value::UNDEFINED, &[])?.to_object(vm)?;
+    module.object.set(vm, Some(exports));
+    for (key, _) in module.bindings.get().iter() {
+        export(vm, module, exports, PropertyKey::from_raw(key))?;
+    }
     export_all(vm, module, exports)?;
     namespace::refresh(vm, module)
 }
 
 fn export_all(vm: &mut Vm, module: Gc<Module>, exports: Object) -> JsResult<()> {
-    for key in exports.enumerable_keys(vm)?.iter() {
-        // As in Node, a getter that throws exports `undefined`.
-        let value = vm.attempt(|vm| exports.get(vm, key))?.unwrap_or(Value::UNDEFINED);
-        add_binding(vm, module, key)?.write(vm, value);
-    }
-    Ok(())
+    exports.enumerable_keys(vm)?.iter().try_for_each(|key| export(vm, module, exports, key).map(drop))
+}
+
+/// As in Node, a getter that throws exports `undefined`.
+fn export(vm: &mut Vm, module: Gc<Module>, exports: Object, key: PropertyKey) -> JsResult<Gc<PropertyCell>> {
+    let value = vm.attempt(|vm| exports.get(vm, key))?.unwrap_or(Value::UNDEFINED);
+    add_binding(vm, module, key).inspect(|cell| cell.write(vm, value))
 }
 
 fn add_binding(vm: &mut Vm, module: Gc<Module>, key: PropertyKey) -> JsResult<Gc<PropertyCell>> {
@@ -58,9 +63,9 @@ fn add_binding(vm: &mut Vm, module: Gc<Module>, key: PropertyKey) -> JsResult<Gc
 }
 
 pub(super) fn find_export(vm: &mut Vm, module: Gc<Module>, key: PropertyKey) -> JsResult<Option<Gc<PropertyCell>>> {
-    if module.producer.get().is_some() {
-        add_binding(vm, module, key).map(Some)
-    } else {
-        Ok(module.bindings.get().binding(key))
+    match (module.bindings.get().binding(key), module.object.get()) {
+        (None, Some(exports)) => export(vm, module, exports, key).map(Some),
+        (None, None) if module.producer.get().is_some() => add_binding(vm, module, key).map(Some),
+        (known, _) => Ok(known),
     }
 }

@@ -123,6 +123,9 @@ impl Context<'_> {
             let name = exception.name.into_raw(self)?;
             error.put(self.vm(), Name::Name, name, Attributes::HIDDEN);
         }
+        if let Some(place) = exception.place {
+            self.vm().set_syntax_error_site(error, &place.source, place.position);
+        }
         for (key, detail) in exception.properties {
             let value = match detail {
                 Detail::Text(text) => text.into_raw(self)?,
@@ -131,5 +134,14 @@ impl Context<'_> {
             self.run(|vm| error.create_data_property_or_throw(vm, key, value))?;
         }
         Ok(error.into())
+    }
+}
+
+/// What a script would catch.
+impl IntoJs for Error {
+    crate::convert::into_js_by_raw!();
+
+    fn into_raw(self, context: &mut Context) -> Result<Raw> {
+        context.value_of(self)
     }
 }

@@ -80,6 +80,12 @@ impl Exception {
         Exception { name: name.into(), message: message.into(), ..Self::default() }
     }
 
+    /// A `SyntaxError` at a byte of a source, for a host that translates other languages.
+    pub fn syntax(message: impl Into<String>, source: &crate::Source, position: usize) -> Self {
+        let place = Place { source: source.0.clone(), position: position.min(source.0.text.len()) as u32 };
+        Exception { place: Some(place), ..Self::new("SyntaxError", message) }
+    }
+
     /// Gives a new error one more property: a `&str` or an `i32`.
     #[must_use]
     pub fn with(mut self, property: &'static str, value: impl Into<Detail>) -> Self {
