@@ -13,7 +13,12 @@ const COMPILER: Option<&dyn Compiler> = Some(&carnot_jit::Jit);
 const COMPILER: Option<&dyn Compiler> = None;
 
 /// The optional parts of the library that this build has.
-static EXTENSIONS: &[Extension] = &[];
+static EXTENSIONS: &[Extension] = &[
+    #[cfg(feature = "temporal")]
+    carnot_temporal::EXTENSION,
+    #[cfg(feature = "intl")]
+    carnot_intl::EXTENSION,
+];
 
 #[derive(Clone)]
 #[must_use]

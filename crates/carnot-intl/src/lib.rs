@@ -1,0 +1,5 @@
+//! `Intl`.
+
+#![forbid(unsafe_code)]
+
+pub const EXTENSION: carnot_vm::Extension = &[];

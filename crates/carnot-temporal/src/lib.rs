@@ -1,0 +1,5 @@
+//! `Temporal`.
+
+#![forbid(unsafe_code)]
+
+pub const EXTENSION: carnot_vm::Extension = &[];
