@@ -22,10 +22,17 @@ pub(super) fn join(vm: &mut Vm, this: Value, args: Args) -> JsResult<Value> {
 }
 
 /// <https://tc39.es/ecma262/#sec-array.prototype.tolocalestring>
-pub(super) fn to_locale_string(vm: &mut Vm, this: Value, _: Args) -> JsResult<Value> {
+pub(super) fn to_locale_string(vm: &mut Vm, this: Value, args: Args) -> JsResult<Value> {
     let (object, len) = array_like(vm, this, "toLocaleString")?;
-    let localize = |vm: &mut Vm, element: Value| element.invoke(vm, "toLocaleString", &[])?.to_string(vm);
-    join_once(vm, object, |vm| join_elements(vm, object, len, COMMA, localize))
+    join_once(vm, object, |vm| join_localized(vm, object, len, args))
+}
+
+/// The elements get the locales and options only if an extension gives them a meaning, as ECMA-402 does.
+pub(crate) fn join_localized(vm: &mut Vm, object: Object, len: u64, args: Args) -> JsResult<JsString> {
+    let mut amendments = vm.options.extensions.iter().copied().flatten();
+    let knows_locales = amendments.any(|(amended, _)| *amended == Intrinsic::NumberPrototype);
+    let passed: &[Value] = if knows_locales { &[args.get(0), args.get(1)] } else { &[] };
+    join_elements(vm, object, len, COMMA, |vm, element| element.invoke(vm, "toLocaleString", passed)?.to_string(vm))
 }
 
 /// An array that contains itself is empty text in that place, as in every browser.

@@ -1,7 +1,7 @@
 //! Typed arrays as text.
 
 use super::validate;
-use crate::array::join::{COMMA, join_elements};
+use crate::array::join::{COMMA, join_elements, join_localized};
 use crate::prelude::*;
 
 /// <https://tc39.es/ecma262/#sec-%typedarray%.prototype.join>
@@ -15,6 +15,5 @@ pub(super) fn join(vm: &mut Vm, this: Value, args: Args) -> JsResult<Value> {
 /// <https://tc39.es/ecma262/#sec-%typedarray%.prototype.tolocalestring>
 pub(super) fn to_locale_string(vm: &mut Vm, this: Value, args: Args) -> JsResult<Value> {
     let (array, len) = validate(vm, this, args)?;
-    let localize = |vm: &mut Vm, element: Value| element.invoke(vm, "toLocaleString", &[])?.to_string(vm);
-    join_elements(vm, array.object(), len as u64, COMMA, localize).map(Value::from)
+    join_localized(vm, array.object(), len as u64, args).map(Value::from)
 }
