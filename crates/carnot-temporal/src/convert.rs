@@ -1,4 +1,4 @@
-//! Arguments and properties as numbers, strings, calendars and time zones. Each `name` is for error messages.
+//! Arguments and properties as numbers, strings and time zones. Each `name` is for error messages.
 
 use crate::object::downcast;
 use crate::prelude::*;
@@ -63,30 +63,6 @@ pub(crate) fn primitive_string(vm: &mut Vm, value: Value, name: &str) -> JsResul
 pub(crate) fn source<T: Class>(vm: &mut Vm, value: Value) -> JsResult<String> {
     let text = value.as_string().ok_or_else(|| vm.raise(message::NOT_CONVERTIBLE, (Quoted(value), T::NAME)))?;
     Ok(text.to_rust_string(vm))
-}
-
-/// The calendar that a constructor takes: a bare identifier, if anything.
-pub(crate) fn calendar_identifier(vm: &mut Vm, value: Value) -> JsResult<Calendar> {
-    let name = optional(vm, value, |vm, value| string(vm, value, "calendar"))?;
-    name.map_or(Ok(Calendar::ISO), |name| Calendar::try_from_utf8(name.as_bytes())).or_throw(vm)
-}
-
-/// <https://tc39.es/proposal-temporal/#sec-temporal-totemporalcalendaridentifier>
-pub(crate) fn calendar(vm: &mut Vm, value: Value) -> JsResult<Calendar> {
-    calendar_slot(value).map_or_else(|| string(vm, value, "calendar")?.parse::<Calendar>().or_throw(vm), Ok)
-}
-
-/// <https://tc39.es/proposal-temporal/#sec-temporal-gettemporalcalendarslotvaluewithisodefault>
-pub(crate) fn calendar_of(vm: &mut Vm, item: Object) -> JsResult<Calendar> {
-    if let Some(calendar) = calendar_slot(item.into()) {
-        return Ok(calendar);
-    }
-    let value = item.get(vm, "calendar")?;
-    Ok(optional(vm, value, calendar)?.unwrap_or_default())
-}
-
-pub(crate) fn calendar_slot(value: Value) -> Option<Calendar> {
-    inner(value)?.calendar().cloned()
 }
 
 /// <https://tc39.es/proposal-temporal/#sec-temporal-totemporaltimezoneidentifier>

@@ -5,6 +5,7 @@
 
 #![forbid(unsafe_code)]
 
+mod calendars;
 mod classes;
 mod convert;
 mod fields;
@@ -39,7 +40,7 @@ mod prelude {
     pub(crate) use crate::options::{Options, Resolution};
     pub(crate) use crate::output::Output;
     pub(crate) use crate::zones::Zones;
-    pub(crate) use crate::{convert, message};
+    pub(crate) use crate::{calendars, convert, message};
 }
 
 pub const EXTENSION: carnot_vm::Extension = &[

@@ -20,6 +20,8 @@ carnot_vm::messages! {
     NOT_STRING: Type = "% must be a string";
     NO_FIELDS: Type = "The object has none of the properties of a %";
     NO_PRIMITIVE: Type = "A % has no primitive value: use compare(), equals() or toString()";
+    TOO_MANY_MONTHS: Range = "Cannot count the months of the % calendar over more than % years";
+    UNKNOWN_CALENDAR: Range = "Unknown calendar: %";
 }
 
 pub trait OrThrow<T> {

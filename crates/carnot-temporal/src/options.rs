@@ -62,6 +62,14 @@ impl Options {
         self.choice(vm, key)?.ok_or_else(|| vm.raise(message::MISSING_OPTION, key))
     }
 
+    /// A unit other than `auto`, which the library would take for a fault of its own. Only for the last option read.
+    pub fn definite_unit(self, vm: &mut Vm, key: &'static str) -> JsResult<Option<Unit>> {
+        match self.choice(vm, key)? {
+            Some(Unit::Auto) => Err(vm.raise(message::BAD_OPTION, ("auto", key))),
+            unit => Ok(unit),
+        }
+    }
+
     pub fn overflow(self, vm: &mut Vm) -> JsResult<Overflow> {
         self.choice_or_default(vm, "overflow")
     }
@@ -88,7 +96,7 @@ impl Options {
             RoundingIncrement::try_from(value.to_number(vm)?).or_throw(vm)
         })?;
         rounding.rounding_mode = self.choice(vm, "roundingMode")?;
-        rounding.smallest_unit = self.choice(vm, "smallestUnit")?;
+        rounding.smallest_unit = self.definite_unit(vm, "smallestUnit")?;
         Ok(rounding)
     }
 

@@ -41,7 +41,8 @@ pub fn host_zone(vm: &mut Vm) -> TimeZone {
 impl TimeZoneProvider for Zones {
     fn get(&self, name: &[u8]) -> Result<TimeZoneId> {
         let normalized = CompiledNormalizer.normalized(name)?;
-        let id = TimeZoneId { normalized, resolved: ResolvedId(normalized.0) };
+        // Names that are equal share their rules, though some systems install different ones for them.
+        let id = TimeZoneId { normalized, resolved: ResolvedId(CompiledNormalizer.canonicalized(normalized)?.0) };
         rules(id).map(|_| id)
     }
 
@@ -89,15 +90,14 @@ impl TimeZoneProvider for Zones {
     }
 }
 
-/// Loaded once for each name, so that the rules behind a value never change.
+/// Loaded once for each primary name, so that the rules behind a value never change.
 fn rules(id: TimeZoneId) -> Result<&'static tz::TimeZone> {
     static LOADED: LazyLock<Vec<OnceLock<Option<tz::TimeZone>>>> =
         LazyLock::new(|| vec![OnceLock::new(); SINGLETON_IANA_NORMALIZER.normalized_identifiers.len()]);
-    let load = |name| tz::db().get(CompiledNormalizer.identifier(name).ok()?).ok();
-    let name = NormalizedId(id.resolved.0);
-    // Some systems install only the primary names.
-    let load_either = || load(name).or_else(|| load(CompiledNormalizer.canonicalized(name).ok()?));
-    let zone = LOADED.get(name.0).and_then(|zone| zone.get_or_init(load_either).as_ref());
+    let name = CompiledNormalizer.identifier(NormalizedId(id.resolved.0))?;
+    // UTC must exist even on a system that has no database.
+    let load = || if name == "UTC" { Some(tz::TimeZone::UTC) } else { tz::db().get(name).ok() };
+    let zone = LOADED[id.resolved.0].get_or_init(load).as_ref();
     zone.ok_or(TimeZoneProviderError::Range("The time zone database lacks this zone."))
 }
 

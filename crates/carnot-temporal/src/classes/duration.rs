@@ -1,6 +1,6 @@
 //! `Temporal.Duration`.
 
-use temporal_rs::options::RelativeTo;
+use temporal_rs::options::{RelativeTo, Unit};
 
 use crate::fields::{Fields, Group};
 use crate::methods::*;
@@ -128,6 +128,11 @@ fn round(vm: &mut Vm, this: Value, args: Args) -> JsResult<Value> {
     let start = relative_to(vm, options)?;
     let mut rounding = options.rounding(vm)?;
     rounding.largest_unit = largest_unit;
+    let present = [(duration.years(), Unit::Year), (duration.months(), Unit::Month)];
+    let own_largest = present.into_iter().find(|&(amount, _)| amount != 0).map(|(_, unit)| unit);
+    if counts_months(largest_unit, own_largest.max(rounding.smallest_unit)) {
+        limit_month_count(vm, &duration, start.as_ref())?;
+    }
     duration.round_with_provider(rounding, start, &Zones).output(vm)
 }
 
@@ -136,7 +141,23 @@ fn total(vm: &mut Vm, this: Value, args: Args) -> JsResult<Value> {
     let duration: Duration = receiver(vm, this, args)?;
     let options = Options::with_shorthand(vm, args.get(0), "unit")?;
     let start = relative_to(vm, options)?;
-    duration.total_with_provider(options.required(vm, "unit")?, start, &Zones).map(|total| total.as_inner()).output(vm)
+    let unit = options.definite_unit(vm, "unit")?.ok_or_else(|| vm.raise(message::MISSING_OPTION, "unit"))?;
+    if unit == Unit::Month {
+        limit_month_count(vm, &duration, start.as_ref())?;
+    }
+    duration.total_with_provider(unit, start, &Zones).map(|total| total.as_inner()).output(vm)
+}
+
+fn limit_month_count(vm: &mut Vm, duration: &Duration, start: Option<&RelativeTo>) -> JsResult<()> {
+    const ROUGH_SECONDS: Amounts =
+        [31_556_952.0, 2_551_443.0, 604_800.0, 86_400.0, 3600.0, 60.0, 1.0, 1e-3, 1e-6, 1e-9];
+    let calendar = match start {
+        Some(RelativeTo::PlainDate(date)) => date.calendar(),
+        Some(RelativeTo::ZonedDateTime(zoned)) => zoned.calendar(),
+        None => return Ok(()),
+    };
+    let seconds: f64 = to_amounts(duration).iter().zip(ROUGH_SECONDS).map(|(amount, unit)| amount * unit).sum();
+    calendars::limit_month_count(vm, calendar, || seconds / ROUGH_SECONDS[0])
 }
 
 /// <https://tc39.es/proposal-temporal/#sec-temporal-gettemporalrelativetooption>
@@ -148,14 +169,16 @@ fn relative_to(vm: &mut Vm, options: Options) -> JsResult<Option<RelativeTo>> {
         (Some(TemporalValue::PlainDateTime(date_time)), _) => Ok(date_time.to_plain_date().into()),
         (_, Some(item)) => relative_to_fields(vm, item),
         (_, None) => {
-            RelativeTo::try_from_str_with_provider(&convert::string(vm, value, "relativeTo")?, &Zones).or_throw(vm)
+            let source = convert::string(vm, value, "relativeTo")?;
+            calendars::check_annotation(vm, &source)?;
+            RelativeTo::try_from_str_with_provider(&source, &Zones).or_throw(vm)
         }
     })
 }
 
 fn relative_to_fields(vm: &mut Vm, item: Object) -> JsResult<RelativeTo> {
     use Group::*;
-    let calendar = convert::calendar_of(vm, item)?;
+    let calendar = calendars::of_item(vm, item)?;
     let fields = Fields::read(vm, item, &calendar, &[Year, Month, Day, Time, Offset, Zone])?;
     match fields.zone {
         Some(_) => ZonedDateTime::resolve_fields(fields, calendar, Resolution::default()).map(RelativeTo::from),

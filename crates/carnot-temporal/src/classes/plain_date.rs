@@ -17,7 +17,9 @@ pub(crate) static PROTOTYPE: Blueprint =
 
 const ROWS: &[Builtin] = &[
     method("with", 1, with::<PlainDate>),
-    method("withCalendar", 1, |vm, this, args| combine(vm, this, args, convert::calendar, PlainDate::with_calendar)),
+    method("withCalendar", 1, |vm, this, args| {
+        combine(vm, this, args, calendars::from_value, PlainDate::with_calendar)
+    }),
     method("equals", 1, equals::<PlainDate>),
     method("toPlainYearMonth", 0, |vm, this, args| derive(vm, this, args, PlainDate::to_plain_year_month)),
     method("toPlainMonthDay", 0, |vm, this, args| derive(vm, this, args, PlainDate::to_plain_month_day)),
@@ -35,7 +37,7 @@ impl Temporal for PlainDate {
     fn construct(vm: &mut Vm, args: Args) -> JsResult<Self> {
         let year = convert::year(vm, args.get(0), "year")?;
         let (month, day) = convert::month_and_day(vm, args, 1)?;
-        Self::try_new(year, month, day, convert::calendar_identifier(vm, args.get(3))?).or_throw(vm)
+        Self::try_new(year, month, day, calendars::from_identifier(vm, args.get(3))?).or_throw(vm)
     }
 
     fn convert(vm: &mut Vm, item: Value, options: Value) -> JsResult<Self> {

@@ -29,7 +29,7 @@ const ROWS: &[Builtin] = &[
     method("with", 1, with::<PlainDateTime>),
     method("withPlainTime", 0, |vm, this, args| combine(vm, this, args, optional_time, PlainDateTime::with_time)),
     method("withCalendar", 1, |vm, this, args| {
-        combine(vm, this, args, convert::calendar, PlainDateTime::with_calendar)
+        combine(vm, this, args, calendars::from_value, PlainDateTime::with_calendar)
     }),
     method("round", 1, |vm, this, args| round(vm, this, args, PlainDateTime::round)),
     method("equals", 1, equals::<PlainDateTime>),
@@ -43,7 +43,7 @@ impl Temporal for PlainDateTime {
         let year = convert::year(vm, args.get(0), "year")?;
         let (month, day) = convert::month_and_day(vm, args, 1)?;
         let time = TimeFields::from_arguments(vm, args, 3)?;
-        let date = PlainDate::try_new(year, month, day, convert::calendar_identifier(vm, args.get(9))?);
+        let date = PlainDate::try_new(year, month, day, calendars::from_identifier(vm, args.get(9))?);
         date.and_then(|date| Self::from_date_and_time(date, time.exact()?)).or_throw(vm)
     }
 

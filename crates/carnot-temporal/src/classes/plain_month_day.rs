@@ -23,7 +23,7 @@ const ROWS: &[Builtin] = &[
 impl Temporal for PlainMonthDay {
     fn construct(vm: &mut Vm, args: Args) -> JsResult<Self> {
         let (month, day) = convert::month_and_day(vm, args, 0)?;
-        let calendar = convert::calendar_identifier(vm, args.get(2))?;
+        let calendar = calendars::from_identifier(vm, args.get(2))?;
         let year = convert::optional(vm, args.get(3), |vm, year| convert::year(vm, year, "referenceISOYear"))?;
         Self::new_with_overflow(month, day, calendar, Overflow::Reject, year).or_throw(vm)
     }

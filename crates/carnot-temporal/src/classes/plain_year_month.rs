@@ -36,7 +36,7 @@ impl Temporal for PlainYearMonth {
     fn construct(vm: &mut Vm, args: Args) -> JsResult<Self> {
         let year = convert::year(vm, args.get(0), "year")?;
         let month = convert::truncated(vm, args.get(1), "month")? as u8;
-        let calendar = convert::calendar_identifier(vm, args.get(2))?;
+        let calendar = calendars::from_identifier(vm, args.get(2))?;
         let day = convert::optional(vm, args.get(3), |vm, day| convert::positive(vm, day, "referenceISODay"))?;
         Self::try_new(year, month, day, calendar).or_throw(vm)
     }
@@ -74,6 +74,7 @@ impl Composite for PlainYearMonth {
 
 impl Arithmetic for PlainYearMonth {
     const CAN_OVERFLOW: bool = true;
+    const DIFFERS_IN_YEARS: bool = true;
     const COMPARE: fn(&Self, &Self) -> Ordering = Self::compare_iso;
     const ADD: Addition<Self> = Self::add;
     const UNTIL: Difference<Self> = Self::until;

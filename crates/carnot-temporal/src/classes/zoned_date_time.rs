@@ -35,7 +35,7 @@ const ROWS: &[Builtin] = &[
             zoned.with_time_zone_with_provider(zone, &Zones)
         })
     }),
-    method("withCalendar", 1, |vm, this, args| combine(vm, this, args, convert::calendar, Zoned::with_calendar)),
+    method("withCalendar", 1, |vm, this, args| combine(vm, this, args, calendars::from_value, Zoned::with_calendar)),
     method("round", 1, |vm, this, args| {
         round(vm, this, args, |zoned: &Zoned, how| zoned.round_with_provider(how, &Zones))
     }),
@@ -69,7 +69,7 @@ impl Temporal for ZonedDateTime {
         let instant = convert::epoch_nanoseconds(vm, args.get(0))?;
         let name = convert::string(vm, args.get(1), "timeZone")?;
         let zone = TimeZone::try_from_identifier_str_with_provider(&name, &Zones).or_throw(vm)?;
-        let calendar = convert::calendar_identifier(vm, args.get(2))?;
+        let calendar = calendars::from_identifier(vm, args.get(2))?;
         Self::try_new_from_instant_with_provider(instant, zone, calendar, &Zones).or_throw(vm)
     }
 

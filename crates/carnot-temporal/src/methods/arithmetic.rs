@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use temporal_rs::options::{DifferenceSettings, RoundingOptions};
+use temporal_rs::options::{DifferenceSettings, RoundingOptions, Unit};
 
 use super::{Temporal, combine};
 use crate::prelude::*;
@@ -10,6 +10,8 @@ use crate::prelude::*;
 pub(crate) trait Arithmetic: Temporal {
     /// Whether a sum can fall on a day that its month lacks, so that `add` takes options.
     const CAN_OVERFLOW: bool;
+    /// Whether a difference is in years unless the options say otherwise.
+    const DIFFERS_IN_YEARS: bool = false;
     const COMPARE: fn(&Self, &Self) -> Ordering;
     const ADD: Addition<Self>;
     const UNTIL: Difference<Self>;
@@ -59,11 +61,23 @@ fn difference<T: Arithmetic>(vm: &mut Vm, this: Value, args: Args, operation: Di
     let value: T = receiver(vm, this, args)?;
     let other = T::argument(vm, args.get(0))?;
     // The library checks this too, but it is given the options, which must not have been read by then.
-    if let (Some(one), Some(two)) = (convert::calendar_slot(this), other.clone().wrap().calendar())
+    if let (Some(one), Some(two)) = (calendars::slot(this), other.clone().wrap().calendar())
         && one != *two
     {
         return Err(vm.raise(message::CALENDARS_DIFFER, (one.identifier(), two.identifier())));
     }
     let settings = Options::new(vm, args.get(1))?.difference(vm)?;
+    let implied = if T::DIFFERS_IN_YEARS { Some(Unit::Year) } else { settings.smallest_unit };
+    if let (Some(calendar), true) = (calendars::slot(this), counts_months(settings.largest_unit, implied)) {
+        let mut in_years = DifferenceSettings::default();
+        in_years.largest_unit = Some(Unit::Year);
+        let years = || operation(&value, &other, in_years).map_or(0.0, |span| span.years() as f64);
+        calendars::limit_month_count(vm, &calendar, years)?;
+    }
     operation(&value, &other, settings).output(vm)
+}
+
+/// Whether the largest unit is the month, given the option and the unit that stands in for `auto`.
+pub(crate) fn counts_months(largest: Option<Unit>, implied: Option<Unit>) -> bool {
+    largest.filter(|&unit| unit != Unit::Auto).or(implied) == Some(Unit::Month)
 }

@@ -5,6 +5,7 @@ use crate::prelude::*;
 
 pub(crate) trait Composite: Class {
     const GROUPS: &'static [Group];
+    const HAS_CALENDAR: bool = !matches!(Self::GROUPS, [Group::Time]);
 
     /// A string that is well formed, but may yet be out of range.
     type Parsed;
@@ -32,7 +33,7 @@ pub(crate) fn convert_composite<T: Composite>(vm: &mut Vm, item: Value, options:
         let (fields, calendar) = read_bag::<T>(vm, item)?;
         T::resolve_fields(fields, calendar, resolution::<T>(vm, options)?)
     } else {
-        let parsed = T::parse(convert::source::<T>(vm, item)?.as_bytes()).or_throw(vm)?;
+        let parsed = parse::<T>(vm, item)?;
         T::resolve_parsed(parsed, resolution::<T>(vm, options)?)
     };
     result.or_throw(vm)
@@ -42,7 +43,7 @@ pub(crate) fn convert_composite<T: Composite>(vm: &mut Vm, item: Value, options:
 pub(crate) fn with<T: Composite>(vm: &mut Vm, this: Value, args: Args) -> JsResult<Value> {
     let value: T = receiver(vm, this, args)?;
     let item = partial_object(vm, args.get(0))?;
-    let calendar = convert::calendar_slot(this).unwrap_or_default();
+    let calendar = calendars::slot(this).unwrap_or_default();
     let groups = T::GROUPS.strip_suffix(&[Group::RequiredZone]).unwrap_or(T::GROUPS);
     let fields = read_some::<T>(vm, item, &calendar, groups)?;
     value.replace(fields, resolution::<T>(vm, args.get(1))?).output(vm)
@@ -54,11 +55,19 @@ pub(crate) fn missing_fields(vm: &mut Vm, item: Value, calendar: &Calendar, grou
     Fields::read(vm, item, calendar, &[group])
 }
 
+fn parse<T: Composite>(vm: &mut Vm, item: Value) -> JsResult<T::Parsed> {
+    let source = convert::source::<T>(vm, item)?;
+    if T::HAS_CALENDAR {
+        calendars::check_annotation(vm, &source)?;
+    }
+    T::parse(source.as_bytes()).or_throw(vm)
+}
+
 fn read_bag<T: Composite>(vm: &mut Vm, item: Object) -> JsResult<(Fields, Calendar)> {
-    if T::GROUPS == [Group::Time] {
+    if !T::HAS_CALENDAR {
         return Ok((read_some::<T>(vm, item, &Calendar::ISO, T::GROUPS)?, Calendar::ISO));
     }
-    let calendar = convert::calendar_of(vm, item)?;
+    let calendar = calendars::of_item(vm, item)?;
     Ok((Fields::read(vm, item, &calendar, T::GROUPS)?, calendar))
 }
 
