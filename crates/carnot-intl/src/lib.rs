@@ -57,6 +57,8 @@ pub const EXTENSION: carnot_vm::Extension = &[
             method("toLocaleUpperCase", 0, case::to_locale_upper_case),
         ],
     ),
+    #[cfg(feature = "temporal")]
+    (Intrinsic::Private, &[method("localizeTemporal", 2, date_time::temporal::localize)]),
     (Intrinsic::NumberPrototype, &[method("toLocaleString", 0, number::localize_number)]),
     (Intrinsic::BigIntPrototype, &[method("toLocaleString", 0, number::localize_bigint)]),
     (

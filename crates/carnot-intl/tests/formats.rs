@@ -6,7 +6,11 @@ use std::time::{Duration, UNIX_EPOCH};
 use carnot_bytecode::Source;
 use carnot_vm::{Environment, Extension, Options, Setting, Vm};
 
-const EXTENSIONS: &[Extension] = &[carnot_intl::EXTENSION];
+const EXTENSIONS: &[Extension] = &[
+    carnot_intl::EXTENSION,
+    #[cfg(feature = "temporal")]
+    carnot_temporal::EXTENSION,
+];
 
 const PRELUDE: &str = "
     var day = new Date('2027-01-02T15:04:05.678Z');
@@ -127,6 +131,7 @@ fn dates() {
         ("date({ timeStyle: 'long', timeZone: '+08' }, 'zh')", "GMT+8 23:04:05"),
         ("date({ dateStyle: 'long' }, 'ja-u-ca-japanese')", "令和9年1月2日"),
         ("date({ dateStyle: 'long', calendar: 'hebrew' })", "23 Tevet 5787"),
+        ("date({ timeStyle: 'long', timeZone: '-00:00' })", "3:04:05 PM GMT"),
         ("date({ timeZone: 'Mars/Olympus' })", "RangeError"),
         ("date({ dateStyle: 'long', hour: 'numeric' })", "TypeError"),
         ("new Date(8.64e15).toLocaleString('en', { timeZone: 'Europe/Paris' })", "9/13/275760, 2:00:00 AM"),
@@ -135,6 +140,28 @@ fn dates() {
         ("until('2027-01-02T17:00Z', { timeStyle: 'short' })", "3:04 – 5:00 PM"),
         ("until('2027-01-03T17:00Z', { timeStyle: 'short' })", "1/2/2027, 3:04 PM – 1/3/2027, 5:00 PM"),
         ("until('2027-01-02T17:00Z')", "1/2/2027"),
+    ]);
+}
+
+#[cfg(feature = "temporal")]
+#[test]
+fn temporal_values() {
+    check(&[
+        ("Temporal.PlainDate.from('2027-01-02').toLocaleString('de', { dateStyle: 'long' })", "2. Januar 2027"),
+        (
+            "Temporal.PlainDateTime.from('2027-03-14T02:30').toLocaleString('en', { timeZone: 'America/New_York' })",
+            "3/14/2027, 2:30:00 AM",
+        ),
+        (
+            "Temporal.ZonedDateTime.from('2027-07-02T10:00[America/Chicago]').toLocaleString()",
+            "7/2/2027, 10:00:00 AM CDT",
+        ),
+        ("Temporal.Instant.fromEpochNanoseconds(-1n).toLocaleString()", "12/31/1969, 11:59:59 PM"),
+        ("Temporal.Duration.from('PT1H30M').toLocaleString('en', { style: 'long' })", "1 hour, 30 minutes"),
+        ("new Temporal.PlainYearMonth(-271821, 4, 'gregory').toLocaleString('en', { era: 'short' })", "4/271822 BC"),
+        ("Temporal.PlainMonthDay.from('01-02').toLocaleString()", "RangeError"),
+        ("new Intl.DateTimeFormat('en', { year: 'numeric' }).format(new Temporal.PlainTime())", "TypeError"),
+        ("new Intl.DateTimeFormat().formatRange(day, day.toTemporalInstant())", "TypeError"),
     ]);
 }
 

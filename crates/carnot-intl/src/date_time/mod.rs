@@ -7,6 +7,8 @@ mod range;
 mod render;
 mod request;
 mod select;
+#[cfg(feature = "temporal")]
+pub mod temporal;
 pub mod zone;
 
 pub use calendar::Calendar;
@@ -73,6 +75,8 @@ struct DateTimeFormat {
     zone: Zone,
     /// For time values.
     layout: Layout,
+    #[cfg(feature = "temporal")]
+    temporal: temporal::Layouts,
 }
 
 /// A value that is ready to be formatted.
@@ -164,11 +168,17 @@ impl DateTimeFormat {
             layout: context.layout(request.or_defaults(required, defaults)),
             context,
             zone,
+            #[cfg(feature = "temporal")]
+            temporal: temporal::Layouts::new(request),
         })
     }
 
     /// <https://tc39.es/proposal-temporal/#sec-temporal-handledatetimevalue>, of the result of [`formattable`].
     fn operand(&self, vm: &mut Vm, value: Value) -> JsResult<Operand<'_>> {
+        #[cfg(feature = "temporal")]
+        if let Some(value) = carnot_temporal::inner(value) {
+            return self.temporal_operand(vm, &value);
+        }
         let time =
             value.as_number().filter(|time| time.abs() <= 8.64e15).ok_or_else(|| vm.raise(message::BAD_TIME, ()))?;
         Ok(Operand {
@@ -192,6 +202,10 @@ fn zone_named(vm: &mut Vm, name: &str) -> JsResult<Zone> {
 
 /// <https://tc39.es/proposal-temporal/#sec-todatetimeformattable>: a number, or a Temporal object.
 fn formattable(vm: &mut Vm, value: Value) -> JsResult<Value> {
+    #[cfg(feature = "temporal")]
+    if temporal::kind_of(value).is_some() {
+        return Ok(value);
+    }
     value.to_number(vm).map(Value::from)
 }
 
@@ -199,6 +213,8 @@ fn format_range(vm: &mut Vm, this: Value, args: Args) -> JsResult<Parts> {
     let format = service::receiver::<DateTimeFormat>(vm, this, args)?;
     let (start, end) = (required(vm, args.get(0), "startDate")?, required(vm, args.get(1), "endDate")?);
     let (start, end) = (formattable(vm, start)?, formattable(vm, end)?);
+    #[cfg(feature = "temporal")]
+    temporal::require_same_kind(vm, start, end)?;
     let (start, end) = (format.operand(vm, start)?, format.operand(vm, end)?);
     Ok(format.context.format_range(start.layout, &start.moment, &end.moment))
 }

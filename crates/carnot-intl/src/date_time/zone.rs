@@ -32,7 +32,10 @@ impl Zone {
     pub fn parse(text: &str) -> Option<Self> {
         if let Some(minutes) = parse_offset(text) {
             let rules = TimeZone::fixed(Offset::from_seconds(minutes * 60).ok()?);
-            return Some(Zone { name: offset_name(minutes), id: icu_time::TimeZone::UNKNOWN, rules });
+            // With this identifier the zero offset reads "GMT", and not "GMT+0".
+            let id =
+                if minutes == 0 { icu_time::TimeZone::from_iana_id("Etc/GMT") } else { icu_time::TimeZone::UNKNOWN };
+            return Some(Zone { name: offset_name(minutes), id, rules });
         }
         let known = IanaParserExtended::new().parse(text);
         let is_known = !known.time_zone.is_unknown();

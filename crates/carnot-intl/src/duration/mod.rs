@@ -138,6 +138,13 @@ fn read_field(
     Ok((style, display))
 }
 
+/// <https://tc39.es/proposal-temporal/#sup-temporal.duration.prototype.tolocalestring>
+#[cfg(feature = "temporal")]
+pub fn localize(vm: &mut Vm, this: Value, args: Args) -> JsResult<Value> {
+    let format = cached(vm, [args.get(0), args.get(1)], 0, DurationFormat::new)?;
+    format.format(&Duration::read(vm, this)?).to_js_string(vm)
+}
+
 fn format(vm: &mut Vm, this: Value, args: Args) -> JsResult<Parts> {
     let format = service::receiver::<DurationFormat>(vm, this, args)?;
     Duration::read(vm, args.get(0)).map(|duration| format.format(&duration))

@@ -30,6 +30,10 @@ pub struct Duration(pub [i128; 10]);
 impl Duration {
     /// <https://tc39.es/ecma402/#sec-todurationrecord>
     pub fn read(vm: &mut Vm, value: Value) -> JsResult<Self> {
+        #[cfg(feature = "temporal")]
+        if let Some(duration) = Self::from_temporal(vm, value) {
+            return Ok(duration);
+        }
         let Some(object) = value.as_object() else {
             let error = if value.is_string() { message::BAD_DURATION } else { message::NOT_A_DURATION };
             return Err(vm.raise(error, Quoted(value)));
@@ -49,6 +53,20 @@ impl Duration {
             return Err(vm.raise(message::NOT_A_DURATION, Quoted(value)));
         }
         Duration(fields.map(Option::unwrap_or_default)).validated(vm)
+    }
+
+    /// From a `Temporal.Duration`, or a valid string in its syntax.
+    #[cfg(feature = "temporal")]
+    fn from_temporal(vm: &mut Vm, value: Value) -> Option<Self> {
+        let duration = match carnot_temporal::inner(value) {
+            Some(carnot_temporal::TemporalValue::Duration(duration)) => duration,
+            _ => value.as_string()?.to_rust_string(vm).parse().ok()?,
+        };
+        let date = [duration.years(), duration.months(), duration.weeks(), duration.days()];
+        let time = [duration.hours(), duration.minutes(), duration.seconds(), duration.milliseconds()];
+        let fields =
+            date.into_iter().chain(time).map(i128::from).chain([duration.microseconds(), duration.nanoseconds()]);
+        fields.collect::<Vec<_>>().try_into().ok().map(Duration)
     }
 
     /// <https://tc39.es/ecma402/#sec-isvalidduration>
