@@ -10,7 +10,14 @@ fn check(folders: &[&str], flags: &[&str]) {
     let failures: Vec<_> = files
         .filter_map(|entry| {
             let (file, mut command) = (entry.unwrap().path(), Command::new(env!("CARGO_BIN_EXE_carnot")));
-            let output = command.args(flags).arg("-I").arg(root.join("prelude.js")).arg(&file).output().unwrap();
+            let output = command
+                .args(flags)
+                .arg("-I")
+                .arg(root.join("prelude.js"))
+                .args(file.extension().is_some_and(|end| end == "js").then_some("--script"))
+                .arg(&file)
+                .output()
+                .unwrap();
             let passed = output.status.success() && output.stdout.ends_with(b"ok\n");
             (!passed)
                 .then(|| format!("{}: {}\n{}", file.display(), output.status, String::from_utf8_lossy(&output.stderr)))

@@ -33,9 +33,11 @@ fn reports_failures() {
     check(&["-e", "console.log(1); null.a"], 1, "1\n[eval]:1:22\n");
     check(&["-e", "throw new (class Odd { a = 1 })"], 1, "\nOdd { a: 1 }");
     check(&["-e", "Promise.reject(new RangeError('lost'))"], 1, "\nRangeError: lost");
-    check(&["--module", "-e", "await new Promise(() => {})"], 1, "never settled");
+    check(&["--module", "-e", "await new Promise(() => {})"], 13, "never settled");
     check(&["--max-heap", "20", "-e", "for (var list; ; ) list = { list }"], 1, "out of memory");
-    check(&["absent.js"], 1, "cannot read absent.js");
+    check(&["absent.js"], 1, "Cannot find module");
+    check(&["--timeout", "0.1", "-e", "for (;;);"], 1, "time limit");
+    check(&["--timeout", "0.1", "-e", "setInterval(() => {}, 1e6)"], 1, "time limit");
 }
 
 #[test]

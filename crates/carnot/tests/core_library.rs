@@ -1,8 +1,8 @@
 //! The core of the standard library, through scripts.
 
-use std::io;
+mod support;
 
-use carnot::{Engine, ModuleLoader, Source};
+use carnot::{Engine, Error, Module, ModuleLoader, ModuleType, Realm, Source};
 
 /// Compares what a script gives, awaited and as the console shows it, with and without constant collection.
 #[track_caller]
@@ -12,21 +12,16 @@ fn check(script: &str, expected: &str) {
             .then(value => outcome = value, error => outcome = `throws ${{error}}`)"
     );
     for stress_gc in [false, true] {
-        let mut engine = Engine::builder().stress_gc(stress_gc).expose_gc(true).module_loader(Modules).build().unwrap();
-        engine.run_script(&Source::new("driver.js", &driver)).unwrap();
-        engine.run_jobs().unwrap();
-        assert_eq!(engine.evaluate(&Source::new("", "outcome")).unwrap(), expected, "{script}");
+        let engine = Engine::builder().stress_gc(stress_gc).expose_gc(true).module_loader(Modules).build();
+        engine.eval::<()>(Source::new("driver.js", &driver)).unwrap();
+        assert_eq!(support::show(&engine.global("outcome").unwrap()), expected, "{script}");
     }
 }
 
 struct Modules;
 
 impl ModuleLoader for Modules {
-    fn resolve(&self, specifier: &str, _: &str) -> io::Result<String> {
-        Ok(specifier.to_owned())
-    }
-
-    fn load(&self, name: &str) -> io::Result<String> {
+    fn load(&self, _: &Realm, name: &str, module_type: ModuleType) -> carnot::Result<Module> {
         let text = match name {
             "counter" => "export let count = 0; export function add() { count++ }",
             "even" => "import { odd } from 'odd'; export function even(n) { return n == 0 || odd(n - 1) }",
@@ -36,9 +31,13 @@ impl ModuleLoader for Modules {
             "barrel" => "export * from 'slow'; export * from 'waiting'; export * as self from 'barrel'",
             "broken" => "import { nothing } from 'counter'",
             "data" => r#"{ "a": [1] }"#,
-            _ => return Err(io::Error::other("no such module")),
+            _ => return Err(Error::host("no such module")),
         };
-        Ok(text.to_owned())
+        Ok(if module_type == ModuleType::Json {
+            Module::Json(text.into())
+        } else {
+            Module::Source(Source::new(name, text))
+        })
     }
 }
 
@@ -167,14 +166,14 @@ fn modules() {
         "import('broken')",
         "throws SyntaxError: The requested module 'counter' does not provide an export named 'nothing'",
     );
-    check("import('absent')", "throws Error: Cannot load module 'absent': no such module");
+    check("import('absent')", "throws Error: no such module");
 }
 
 #[test]
 fn inspection() {
     check(
         "var o = { 'a b': -0, get c() {}, d: { e: { f: {} } } }; o.o = o",
-        "{ 'a b': -0, c: [Getter], d: { e: { f: [Object] } }, o: [Circular] }",
+        "<ref *1> {\n  'a b': -0,\n  c: [Getter],\n  d: { e: { f: {} } },\n  o: [Circular *1]\n}",
     );
     check("[class A {}, function f() {}, Symbol('s'), 1n, /a/g]", "[ [class A], [Function: f], Symbol(s), 1n, /a/g ]");
 }

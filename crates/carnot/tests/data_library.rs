@@ -1,5 +1,7 @@
 //! Binary data, JSON and dates, through scripts.
 
+mod support;
+
 use carnot::{Engine, Source};
 
 /// Compares what a script gives, awaited and as a string, with and without constant collection.
@@ -10,10 +12,10 @@ fn check(script: &str, expected: &str) {
             .then(String, error => `throws ${{error}}`).then(text => outcome = text)"
     );
     for stress_gc in [false, true] {
-        let mut engine = Engine::builder().stress_gc(stress_gc).expose_test262(true).build().unwrap();
-        engine.run_script(&Source::new("driver.js", &driver)).unwrap();
-        engine.run_jobs().unwrap();
-        assert_eq!(engine.evaluate(&Source::new("", "outcome")).unwrap(), expected, "{script}");
+        let engine = Engine::builder().stress_gc(stress_gc).expose_test262(true).build();
+        engine.eval::<()>(Source::new("driver.js", &driver)).unwrap();
+        engine.finish_atomic_waits().unwrap();
+        assert_eq!(support::show(&engine.global("outcome").unwrap()), expected, "{script}");
     }
 }
 

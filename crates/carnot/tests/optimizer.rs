@@ -2,6 +2,8 @@
 
 #![cfg(all(feature = "jit", target_arch = "x86_64", target_os = "linux"))]
 
+mod support;
+
 use std::sync::{Arc, Mutex};
 
 use carnot::{Diagnostics, Engine, Source};
@@ -14,7 +16,7 @@ fn run(script: &str, diagnostics: Diagnostics) -> (String, String) {
     let sink = Arc::new(move |text: std::fmt::Arguments| *shared.lock().unwrap() += &text.to_string());
     let builder =
         Engine::builder().allow_natives_syntax(true).diagnostics(Diagnostics { sink: Some(sink), ..diagnostics });
-    let value = builder.build().unwrap().evaluate(&Source::new("test.js", script)).unwrap();
+    let value = support::show(&builder.build().eval(Source::new("test.js", script)).unwrap());
     (value, report.lock().unwrap().clone())
 }
 
@@ -131,11 +133,7 @@ fn an_uncalled_function_gets_no_bytecode() {
     let names = Arc::new(Mutex::new(Vec::new()));
     let shared = names.clone();
     let builder = Engine::builder().on_bytecode(move |name, _| shared.lock().unwrap().push(name.to_owned()));
-    builder
-        .build()
-        .unwrap()
-        .run_script(&Source::new("test.js", "function idle() {} function busy() {} busy()"))
-        .unwrap();
+    builder.build().eval::<()>("function idle() {} function busy() {} busy()").unwrap();
     assert_eq!(names.lock().unwrap()[1..], ["busy"]);
 }
 

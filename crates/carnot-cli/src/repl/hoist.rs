@@ -1,14 +1,16 @@
 //! Top-level `await`: the input becomes an async function, and what it declares stays global.
 
-use carnot::{Realm, Result, Source, Syntax};
+use carnot::{Realm, Result, Syntax};
 use serde_json::Value as Node;
 
 /// A script that gives the promise of the input's value, if the input has a top-level `await`.
-pub fn make_async(realm: &Realm, source: &Source) -> Result<Option<String>> {
-    let tree =
-        realm.show_syntax(source, true, Syntax::Tree).ok().and_then(|tree| serde_json::from_str::<Node>(&tree).ok());
+pub fn make_async(realm: &Realm, input: &str) -> Result<Option<String>> {
+    let tree = realm
+        .show_syntax(&input.into(), true, Syntax::Tree)
+        .ok()
+        .and_then(|tree| serde_json::from_str::<Node>(&tree).ok());
     let Some(tree) = tree.filter(awaits) else { return Ok(None) };
-    let mut rewriter = Rewriter { units: source.text().encode_utf16().collect(), outside: String::new() };
+    let mut rewriter = Rewriter { units: input.encode_utf16().collect(), outside: String::new() };
     let statements = children(&tree["body"]);
     let last = statements.len() - 1;
     let body: String =

@@ -69,7 +69,7 @@ fn as_script(realm: &Realm, input: &str) -> Result<carnot::Script> {
 fn evaluate(runtime: &Runtime, input: &str) -> Result<Value> {
     let engine = runtime.engine();
     // In a script, `await (x)` is a call.
-    let awaiting = if input.contains("await") { hoist::make_async(engine, &Source::new(NAME, input))? } else { None };
+    let awaiting = if input.contains("await") { hoist::make_async(engine, input)? } else { None };
     let Some(code) = awaiting else {
         let script = as_script(engine, input)?;
         return Ok(runtime.turn(|engine| engine.run(&script))?.unwrap_or(Value::Undefined));
