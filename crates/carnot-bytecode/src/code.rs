@@ -55,6 +55,11 @@ impl FunctionInfo {
         self.code.get()
     }
 
+    /// How many functions the first parse of its source found.
+    pub fn functions_in_source(&self) -> usize {
+        self.origin.unit.outline.function_count()
+    }
+
     /// How error messages name the value that the instruction at `offset` calls, constructs, iterates or
     /// destructures, such as `a.b(...).c`.
     pub fn culprit_at(&self, offset: u32) -> Option<String> {

@@ -19,11 +19,13 @@ pub struct Options {
     pub lazy: bool,
     /// Whether `%Name` is the name of a global variable.
     pub allows_natives: bool,
+    /// Whether each statement gets a `Tick`.
+    pub profiles: bool,
 }
 
 impl Options {
     fn for_parser(&self) -> carnot_syntax::Options {
-        let Self { stack_limit, validate_regexp, lazy, allows_natives } = self.clone();
+        let Self { stack_limit, validate_regexp, lazy, allows_natives, .. } = self.clone();
         carnot_syntax::Options { stack_limit, validate_regexp, lazy, allows_natives }
     }
 }

@@ -44,6 +44,11 @@ macro_rules! instructions {
                 }
             }
 
+            /// Whether its place in the source is kept.
+            pub const fn has_position(&self) -> bool {
+                self.can_throw() || matches!(self, Self::NewObject { .. } | Self::Tick { .. })
+            }
+
             pub const fn falls_through(&self) -> bool {
                 match self {
                     $(Self::$name { .. } => true $($(&& !instructions!(@is_ends $property))*)?,)*
@@ -170,6 +175,8 @@ instructions! {
     [ends] Jump { target: Label },
     /// The backward jump of a loop. Polls for interrupts and counts towards the next tier.
     [throws, ends] Loop { target: Label },
+    /// Only while profiling: takes a sample if one is due, for the statement that starts at this position.
+    Tick { statement: Int, is_entry: bool },
     JumpIfTrue { condition: Read, target: Label },
     JumpIfFalse { condition: Read, target: Label },
     /// Jumps if `test(src) == when`.

@@ -26,6 +26,6 @@ pub use instructions::Instruction;
 pub use operands::*;
 pub use runtime::*;
 pub use sites::*;
-pub use source::{Location, Source, SourceMap};
+pub use source::{Excerpt, Location, Source, SourceMap};
 pub use stream::{Stream, StreamBuilder};
 pub use text::Text;

@@ -28,6 +28,37 @@ impl FunctionInfo {
     }
 }
 
+impl FunctionInfo {
+    /// As `listing`, with sizes, offsets, the lines of the source and the constant pool.
+    pub fn full_listing(&self) -> String {
+        let (mut brief, Some(code)) =
+            (self.listing().lines().map(str::to_owned).collect::<Vec<_>>().into_iter(), self.code())
+        else {
+            return self.listing();
+        };
+        let title = brief.next().unwrap_or_default();
+        let mut lines =
+            vec![format!("{title}, {} parameters, {} bytes", code.parameter_count, code.instructions.size())];
+        let (mut instructions, mut last_note) = (code.instructions.iter(), String::new());
+        for line in brief {
+            let Some((text, (offset, instruction))) =
+                line.strip_prefix("    ").and_then(|text| Some((text, instructions.next()?)))
+            else {
+                lines.push(line);
+                continue;
+            };
+            let note =
+                (offset == 0 || instruction.has_position()).then(|| self.source.annotation(code.position_at(offset)));
+            lines.extend(note.filter(|note| *note != last_note).inspect(|note| last_note.clone_from(note)));
+            lines.push(format!("{offset:6}  {text}"));
+        }
+        lines.extend(
+            code.constants.iter().enumerate().map(|(index, value)| format!("constant {index}: {}", constant(value))),
+        );
+        lines.join("\n") + "\n"
+    }
+}
+
 pub(crate) struct Printer<'a> {
     code: &'a FunctionCode,
     /// The offsets that something refers to, in order.

@@ -20,6 +20,13 @@ impl fmt::Display for Location {
     }
 }
 
+/// A place, with the text of its line on each side.
+pub struct Excerpt {
+    pub location: Location,
+    pub before: String,
+    pub after: String,
+}
+
 /// Leads from generated code back to what a person wrote.
 pub trait SourceMap: fmt::Debug + Send + Sync {
     fn original(&self, line: u32, column: u32) -> Option<Location>;
@@ -73,6 +80,33 @@ impl Source {
             Some(text) => text.unwrap_or_default().into_bytes().into(),
             None => self.line_text(position).into(),
         }
+    }
+
+    /// A long line is cut short.
+    pub fn excerpt(&self, position: u32) -> Excerpt {
+        const CONTEXT: usize = 100;
+        let (location, line) = (self.locate(position), self.original_line(position));
+        let mut units = 0;
+        let caret = line.iter().take_while(|&&byte| (units += count_units(&[byte]), units < location.column).1).count();
+        let part = |range: std::ops::Range<usize>| String::from_utf8_lossy(&line[range]).into_owned();
+        Excerpt {
+            before: part(caret.saturating_sub(CONTEXT)..caret),
+            after: part(caret..line.len().min(caret + CONTEXT)),
+            location,
+        }
+    }
+
+    /// The comment that leads the code for a line, in listings of any stage.
+    pub fn annotation(&self, position: u32) -> String {
+        let Excerpt { location, before, after } = self.excerpt(position);
+        let text: String =
+            (before + &after).trim().chars().map(|letter| if letter.is_control() { ' ' } else { letter }).collect();
+        format!("; {}:{}  {text}", location.file, location.line)
+    }
+
+    /// Whether a position lies in what was put around the author's text.
+    pub fn is_wrapper(&self, position: u32) -> bool {
+        position < self.prefix
     }
 
     /// Both count from one, and the column counts UTF-16 code units.

@@ -10,11 +10,14 @@ use carnot::{Builder, Diagnostics, Setting, Syntax, Tier};
 use carnot_runtime::Format;
 use lexopt::prelude::*;
 
+use crate::explain::Outputs;
+
 const HELP: &str = "\
 Usage: carnot [OPTIONS] FILE [ARGS...]    run a file, or standard input for -
        carnot [OPTIONS] -e CODE           run code
        carnot [OPTIONS] -p EXPRESSION     print an expression
        carnot [OPTIONS]                   start the REPL
+       carnot explain [OPTIONS] FILE …    run, then say what was slow and why
 
 Options:
   --script, --module             what the input is; by default Node's rules decide
@@ -28,6 +31,11 @@ Options:
   --expose-gc                    define gc()
   --expose-262                   define print and $262, and ignore unhandled rejections
   --allow-natives-syntax         accept V8's %HaveSameMap(a, b) and its kin
+  --html OUT, --json             with explain: also write a page, or give the report as JSON
+  --cpu-prof, --cpu-prof-name OUT
+                                 write a profile for Chrome's developer tools
+  --count-functions              say how many functions were compiled eagerly, lazily and never
+  --trace-ic, --trace-gc         report each site that meets a new shape, or each collection
   --print-tokens, --print-ast    show the tokens, or the tree as ESTree JSON
   --print-bytecode               show the bytecode of each function that runs
   --print-bytecode-filter NAME   only of this function; NAME* matches a prefix
@@ -58,6 +66,7 @@ pub struct Run {
     pub shown: Vec<Syntax>,
     pub timeout: Option<Duration>,
     pub ignores_rejections: bool,
+    pub outputs: Outputs,
     /// What follows the options, and belongs to the program.
     pub arguments: Vec<String>,
 }
@@ -74,7 +83,8 @@ pub enum Input {
 }
 
 pub fn parse(mut parser: lexopt::Parser) -> Result<Command, lexopt::Error> {
-    let (mut run, mut diagnostics) = (Run::default(), Diagnostics::default());
+    let (mut run, mut diagnostics) =
+        (Run::default(), Diagnostics { disassembler: Some(crate::disassemble::disassemble), ..Diagnostics::default() });
     let (mut prints_bytecode, mut filter) = (false, "*".to_owned());
     while let Some(argument) = parser.next()? {
         match argument {
@@ -94,6 +104,9 @@ pub fn parse(mut parser: lexopt::Parser) -> Result<Command, lexopt::Error> {
                 run.apply(&name, &mut parser)?;
             }
             Short(_) => return Err(argument.unexpected()),
+            Value(first) if first == "explain" && !run.outputs.explains && matches!(run.input, Input::Unnamed) => {
+                run.outputs.explains = true
+            }
             Value(first) => run.take_rest(first, parser.raw_args()?),
         }
     }
@@ -110,6 +123,17 @@ impl Run {
         self.ignores_rejections |= name == "expose-262";
         match name {
             "check" => self.only_checks = true,
+            "count-functions" => self.outputs.counts_functions = true,
+            "cpu-prof" => {
+                _ = self.outputs.cpu_profile.get_or_insert(
+                    std::path::absolute(format!("CPU.{}.cpuprofile", std::process::id())).map_err(unusable)?,
+                )
+            }
+            "cpu-prof-name" => self.outputs.cpu_profile = Some(std::path::absolute(parser.value()?).map_err(unusable)?),
+            "html" if self.outputs.explains => {
+                self.outputs.page = Some(std::path::absolute(parser.value()?).map_err(unusable)?)
+            }
+            "json" if self.outputs.explains => self.outputs.is_json = true,
             "module" => self.format = Some(Format::Module),
             "print-ast" => self.shown.push(Syntax::Tree),
             "print-tokens" => self.shown.push(Syntax::Tokens),
@@ -133,6 +157,10 @@ impl Run {
     }
 }
 
+fn unusable(error: io::Error) -> lexopt::Error {
+    lexopt::Error::Custom(error.into())
+}
+
 fn parse_seconds(text: &str) -> Result<Duration, &'static str> {
     let seconds = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
     seconds.filter(|seconds| !seconds.is_zero()).ok_or("expected a number of seconds above 0")
@@ -143,7 +171,9 @@ fn diagnose(diagnostics: &mut Diagnostics, name: &str) -> bool {
     match name {
         "perf-map" => diagnostics.perf_map = true,
         "print-ir" => diagnostics.print_ir = true,
-        "print-opt-code" => diagnostics.disassembler = Some(crate::disassemble::disassemble),
+        "print-opt-code" => diagnostics.print_code = true,
+        "trace-gc" => diagnostics.trace_gc = true,
+        "trace-ic" => diagnostics.trace_ic = true,
         "trace-deopt" => diagnostics.trace_deopt = true,
         "trace-opt" => diagnostics.trace_opt = true,
         "trace-osr" => diagnostics.trace_osr = true,

@@ -4,6 +4,7 @@
 
 mod arguments;
 mod disassemble;
+mod explain;
 mod repl;
 
 use std::io::{self, IsTerminal, Read, Write};
@@ -44,12 +45,15 @@ fn execute(mut run: Run) -> Result<u8> {
     let words = std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned());
     let engine_options = words.take(std::env::args_os().len() - 1 - run.arguments.len()).collect();
     let parts = Runtime::builder().node(std::mem::take(&mut run.arguments), engine_options);
-    let engine = std::mem::take(&mut run.builder).stack_size(stack_size());
+    let (engine, profiler) = (std::mem::take(&mut run.builder).stack_size(stack_size()), run.outputs.start()?);
+    let engine = profiler.iter().fold(engine, carnot::Builder::profiler);
     // The system takes the heap back faster than the engine could.
     let runtime = ManuallyDrop::new(parts.ignore_rejections(run.ignores_rejections).build(engine)?);
     run.timeout.map(|limit| end_after(limit, &runtime)).transpose()?;
+    let status = runtime.finish(start(&run, &runtime));
+    profiler.iter().try_for_each(|profiler| run.outputs.write(profiler))?;
     // Only the lowest byte of a status reaches the parent.
-    Ok(runtime.finish(start(&run, &runtime)) as u8)
+    Ok(status as u8)
 }
 
 /// The limit also holds while the program waits in a system call, where the engine cannot be interrupted.

@@ -81,6 +81,11 @@ impl Heap {
         bytes <= self.policy.limit.saturating_sub(self.retained() + young)
     }
 
+    /// The bytes that allocators have been given since the last collection.
+    pub fn young_bytes(&self) -> usize {
+        self.policy.allocated
+    }
+
     pub fn limit(&self) -> usize {
         self.policy.limit
     }

@@ -82,6 +82,8 @@ pub struct Graph {
     pub order: Vec<BlockId>,
     /// By the constant of a shape's id.
     pub shapes: foldhash::HashMap<NodeId, ShapeFacts>,
+    /// For listings: a comment, and the first of the nodes that it is about.
+    notes: Vec<(usize, String)>,
     /// Equal floating nodes are one node.
     floating: foldhash::HashMap<(Op, Repr, [NodeId; 2]), NodeId>,
 }
@@ -89,6 +91,16 @@ pub struct Graph {
 impl Graph {
     pub fn node_count(&self) -> usize {
         self.nodes.len()
+    }
+
+    /// Gives the nodes that are added from now on a comment, or with an empty text none.
+    pub fn annotate(&mut self, note: String) {
+        self.notes.push((self.nodes.len(), note));
+    }
+
+    pub fn note(&self, node: NodeId) -> Option<&str> {
+        let (_, note) = self.notes[..self.notes.partition_point(|&(first, _)| first <= node.index())].last()?;
+        (!note.is_empty()).then_some(note)
     }
 
     pub fn block_count(&self) -> usize {

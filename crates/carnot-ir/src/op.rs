@@ -93,6 +93,7 @@ nodes! {
         Convention::Math => pure(),
         Convention::Query => unique() | reads(Alias::OTHER),
         Convention::Simple => writes(Alias::STRING),
+        Convention::Sample => writes(Alias::ENGINE),
         Convention::Grow => writes(Alias::ARRAY_LENGTH) | writes(Alias::ARRAY_STORAGE) | writes(Alias::ELEMENT),
         Convention::Operation | Convention::JavaScript { .. } => anything(),
     };
@@ -281,6 +282,8 @@ pub enum Convention {
     Query,
     /// An operation that runs no script, though it may throw.
     Simple,
+    /// An operation that only looks at the stack, and lowers the flag of the profiler.
+    Sample,
     /// A simple operation that changes the size of an array.
     Grow,
     Operation,

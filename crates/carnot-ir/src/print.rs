@@ -14,7 +14,11 @@ impl Display for Graph {
             |block| self.order.iter().position(|&other| other == block).map_or("?".into(), |index| format!("b{index}"));
         for &block in &self.order {
             writeln!(out, "{}:{}", number(block), if self[block].is_loop_header { " loop" } else { "" })?;
+            let mut last_note = None;
             for &node in &self[block].nodes {
+                if let Some(note) = self.note(node).filter(|&note| last_note.replace(note) != Some(note)) {
+                    writeln!(out, "{note}")?;
+                }
                 let targets = self[block].successors.iter().filter(|_| self[node].op.is_terminator());
                 let result = printer.numbers.get(&node).map_or(String::new(), |number| format!("v{number} = "));
                 writeln!(

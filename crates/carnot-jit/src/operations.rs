@@ -81,6 +81,7 @@ type Flags<'a> = &'a Cell<u8>;
 functions! {
     Operation {
         Interrupt(vm) => vm.interrupted();
+        Sample(vm, tier: Tier, is_entry: bool) => vm.sample(tier, is_entry);
         Throw(vm, value: Value) => vm.throw(value);
         CheckCallee(vm, callee: Value, site: &CallCache, constructs: bool) => operations::check_callee(vm, callee, constructs, site).map(Value::from);
         /// Gives the code to go on in, or else `undefined`.

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use carnot_asm::Assembler;
 use carnot_bytecode::FunctionKind;
 use carnot_vm::cache::Feedback;
+use carnot_vm::recorder::Incident;
 use carnot_vm::*;
 
 use crate::baseline::{self, BaselineCode};
@@ -115,6 +116,7 @@ pub fn compile_baseline(vm: &mut Vm, record: Gc<Record>) {
     record.baseline.set(vm, Some(code));
     set_entry(record, Tier::Baseline, baseline_of(feedback).entry());
     warm_up(vm, feedback);
+    vm.record_at(record, 0, Incident::Compiled(Tier::Baseline));
     if vm.options.diagnostics.perf_map {
         optimizer::listing::name_for_perf(&format!("JS:^{}", record.info().name), &baseline_of(feedback).machine_code);
     }
@@ -219,6 +221,7 @@ fn install(vm: &mut Vm, code: Gc<Code>) {
             record.optimized.set(vm, Some(code));
             let tier = if optimized.rises.get() { Tier::Mid } else { vm.options.max_tier };
             set_entry(record, tier, output.machine_code.address());
+            vm.record_at(record, 0, Incident::Compiled(tier));
             warm_up(vm, feedback_of(record));
         }
         (Some(_), Some(offset)) => {
@@ -232,6 +235,7 @@ fn install(vm: &mut Vm, code: Gc<Code>) {
             code.next.set(vm, baseline.next.get());
             baseline.next.set(vm, Some(code));
             history.searches = SEARCHES;
+            vm.record_at(record, offset, Incident::Compiled(vm.options.max_tier));
             feedback_of(record).budget.set(0);
         }
     }
@@ -265,6 +269,7 @@ pub fn invalidate(vm: &mut Vm, code: Gc<Code>) {
             code.record.get(),
             format_args!("invalidated: something that it relied on has changed"),
         );
+        vm.record_invalidation(code.record.get());
         retire(vm, code);
     }
 }
@@ -289,8 +294,8 @@ fn retire(vm: &mut Vm, code: Gc<Code>) {
     native_frames::redirect_returns(vm, code);
 }
 
-/// Called as a frame leaves `code`. If nothing had invalidated it, the exit is to blame.
-pub fn note_exit(vm: &mut Vm, code: Gc<Code>, state: &FrameState) {
+/// Called as a frame leaves `code`. If nothing had invalidated it, the exit is to blame, and the `operands` of its instruction.
+pub fn note_exit(vm: &mut Vm, code: Gc<Code>, state: &FrameState, operands: &[Value]) {
     if OptimizedCode::of(code).is_invalidated.get() {
         return;
     }
@@ -300,7 +305,8 @@ pub fn note_exit(vm: &mut Vm, code: Gc<Code>, state: &FrameState) {
         let mut history = baseline_of(feedback_of(record)).history.borrow_mut();
         history.exits.entry(state.offset).and_modify(|count| *count = count.saturating_add(1)).or_insert(1);
     }
-    if vm.options.diagnostics.trace_deopt {
+    if vm.options.diagnostics.trace_deopt || vm.recorder().is_some() {
+        let operands: Vec<_> = operands.iter().map(|&operand| vm.describe_briefly(operand)).collect();
         let instruction = state
             .code
             .instructions
@@ -309,19 +315,22 @@ pub fn note_exit(vm: &mut Vm, code: Gc<Code>, state: &FrameState) {
             .map_or("", |(_, instruction)| instruction.name());
         trace(
             vm,
-            true,
+            vm.options.diagnostics.trace_deopt,
             code.record.get(),
-            format_args!("deoptimized: {reason} in {instruction} at {}", location(record, state.offset)),
+            format_args!(
+                "deoptimized: {reason} in {instruction}({}) at {}",
+                operands.join(", "),
+                location(record, state.offset)
+            ),
         );
+        vm.record_deoptimization(code.record.get(), record, state.offset, operands);
     }
     retire(vm, code);
 }
 
 fn location(record: Gc<Record>, offset: u32) -> impl std::fmt::Display {
     std::fmt::from_fn(move |out| {
-        let source = &record.info().source;
-        let (line, column) = source.line_and_column(feedback_of(record).code().position_at(offset));
-        write!(out, "{}:{line}:{column}", source.name)
+        write!(out, "{}", record.info().source.locate(feedback_of(record).code().position_at(offset)))
     })
 }
 

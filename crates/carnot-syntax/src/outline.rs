@@ -20,6 +20,12 @@ pub struct Outline {
     pub(crate) spare_table: Mutex<NameTable>,
 }
 
+impl Outline {
+    pub fn function_count(&self) -> usize {
+        self.summaries.functions.len()
+    }
+}
+
 impl Index<SummaryId> for Outline {
     type Output = Summary;
 

@@ -10,11 +10,17 @@ pub struct Diagnostics {
     pub trace_opt: bool,
     pub trace_deopt: bool,
     pub trace_osr: bool,
+    /// Reports each site that meets a new shape.
+    pub trace_ic: bool,
+    pub trace_gc: bool,
+    #[doc(hidden)]
+    pub recorder: Option<Arc<crate::recorder::Recorder>>,
     /// Prints the graph after each pass.
     pub print_ir: bool,
     /// Checks the graph after each pass, as debug builds always do.
     pub verify_ir: bool,
-    /// Prints optimized code through this function, which takes its bytes and its address.
+    pub print_code: bool,
+    /// Gives the text of machine code, from its bytes and its address.
     pub disassembler: Option<fn(&[u8], usize) -> String>,
     /// Limits both kinds of listing to the functions with this name.
     pub filter: Option<String>,
@@ -37,7 +43,11 @@ impl Diagnostics {
 
     /// Listings must be complete when the script ends, and so keep compilation on the engine's thread.
     pub fn is_synchronous(&self) -> bool {
-        self.print_ir || self.disassembler.is_some()
+        self.print_ir || self.print_code
+    }
+
+    pub fn keeps_listings(&self) -> bool {
+        self.recorder.as_ref().is_some_and(|recorder| recorder.keeps_listings)
     }
 
     pub fn write(&self, text: fmt::Arguments) {

@@ -20,6 +20,7 @@ mod library;
 mod object;
 pub mod operations;
 mod realm;
+pub mod recorder;
 mod roots;
 mod script;
 mod string;

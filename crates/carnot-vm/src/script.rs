@@ -13,6 +13,7 @@ impl Vm {
             validate_regexp: self.library.validate_regexp,
             lazy: self.options.lazy,
             allows_natives: self.options.allows_natives,
+            profiles: self.recorder().is_some(),
         }
     }
 

@@ -197,7 +197,9 @@ impl Vm {
         }
         self.stack_base = carnot_heap::stack_pointer();
         self.set_stack_limit(self.stack_base.saturating_sub(stack_size));
+        self.recorder().into_iter().for_each(|recorder| recorder.resume());
         let result = below_base(self, action);
+        self.recorder().into_iter().for_each(|recorder| recorder.pause());
         self.stack_base = 0;
         result
     }

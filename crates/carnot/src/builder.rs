@@ -180,7 +180,14 @@ impl Builder {
 
     /// What the compilers report as they work.
     pub fn diagnostics(mut self, diagnostics: Diagnostics) -> Self {
-        self.options.diagnostics = diagnostics;
+        self.options.diagnostics = Diagnostics { recorder: self.options.diagnostics.recorder.take(), ..diagnostics };
+        self
+    }
+
+    /// Has a profiler sample this engine, which then runs a little slower. A profiler serves one engine.
+    #[cfg(feature = "explain")]
+    pub fn profiler(mut self, profiler: &crate::explain::Profiler) -> Self {
+        self.options.diagnostics.recorder = Some(profiler.recorder());
         self
     }
 
@@ -204,7 +211,7 @@ impl Builder {
 
     /// Calls `observer` with the name and the bytecode listing of each function, before it first runs.
     pub fn on_bytecode(mut self, observer: impl Fn(&str, &str) + Send + Sync + 'static) -> Self {
-        self.options.on_bytecode = Some(Arc::new(move |info| observer(&info.name.to_string(), &info.listing())));
+        self.options.on_bytecode = Some(Arc::new(move |info| observer(&info.name.to_string(), &info.full_listing())));
         self
     }
 }

@@ -36,6 +36,17 @@ mod watchdog;
 pub use builder::Builder;
 pub use carnot_builtins::{InspectOptions, ModuleType};
 pub use carnot_bytecode::{Location, SourceMap, Syntax};
+/// Profiles, and findings of why code is slow.
+///
+/// ```
+/// let profiler = carnot::explain::Profiler::start()?;
+/// let engine = carnot::Engine::builder().profiler(&profiler).build();
+/// engine.eval::<()>("function used() {} function unused() {} used()")?;
+/// assert_eq!(profiler.report().functions.unused, 1);
+/// # Ok::<(), carnot::Error>(())
+/// ```
+#[cfg(feature = "explain")]
+pub use carnot_explain as explain;
 /// Makes the type of an `impl` block a JavaScript class: see [`Class`].
 #[cfg(feature = "macros")]
 pub use carnot_macros::class;

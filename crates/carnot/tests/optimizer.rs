@@ -24,7 +24,7 @@ fn run(script: &str, diagnostics: Diagnostics) -> (String, String) {
 fn graph(function: &str, call: &str) -> String {
     let script = format!("{function}; for (var n = 0; n < 100; n++) {call}; %OptimizeFunctionOnNextCall(f)");
     let report = run(&script, Diagnostics { print_ir: true, filter: Some("f".into()), ..Diagnostics::default() }).1;
-    report.rsplit("---\n").next().unwrap().to_owned()
+    report.rsplit("---\n").next().unwrap().split_inclusive('\n').filter(|line| !line.starts_with(';')).collect()
 }
 
 #[test]

@@ -98,9 +98,9 @@ impl Builder {
         }
         if instruction.can_throw() {
             self.unhandled.push(place);
-            if self.positions.last().is_none_or(|&(_, position)| position != self.position) {
-                self.positions.push((place, self.position));
-            }
+        }
+        if instruction.has_position() && self.positions.last().is_none_or(|&(_, position)| position != self.position) {
+            self.positions.push((place, self.position));
         }
         self.is_unreachable = !instruction.falls_through();
     }

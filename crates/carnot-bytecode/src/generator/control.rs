@@ -146,6 +146,7 @@ impl Generator<'_> {
             }
             _ => {
                 let value = this.operand(expression);
+                this.tick(this.statement_start, false);
                 this.return_value(value);
             }
         });

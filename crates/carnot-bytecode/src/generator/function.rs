@@ -132,6 +132,7 @@ impl<'a> Generator<'a> {
         }
         let contents = |this: &mut Self| {
             this.prepare_outer_scope();
+            this.tick(this.info.span.start, true);
             this.prologue(summary, definition);
             if matches!(this.info.kind, FunctionKind::Generator | FunctionKind::AsyncGenerator) {
                 this.start_coroutine();

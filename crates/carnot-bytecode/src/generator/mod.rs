@@ -155,6 +155,9 @@ struct Generator<'a> {
     completion: Option<Register>,
     /// Where the optional chain being compiled goes when it is cut short.
     chain_exit: Option<Label>,
+    /// The start of the innermost statement, and of one whose head has run since the last `Tick`.
+    statement_start: u32,
+    unticked_head: Option<u32>,
     inner_jobs: Vec<(Arc<FunctionInfo>, Job)>,
     failure: Option<CompileError>,
 }
@@ -165,6 +168,8 @@ impl<'a> Generator<'a> {
             ast,
             info,
             unit: &info.origin.unit,
+            statement_start: info.span.start,
+            unticked_head: None,
             options,
             builder: Builder::new(info.span.start),
             constants: Constants::default(),

@@ -8,8 +8,8 @@ use super::Generator;
 use super::control::{Exit, Keyword};
 use super::function::Naming;
 use super::pattern::Mode;
-use crate::Instruction::{LoadUndefined, Throw};
-use crate::{Read, Register, Runtime, Write};
+use crate::Instruction::{LoadUndefined, Throw, Tick};
+use crate::{Int, Read, Register, Runtime, Write};
 
 impl Generator<'_> {
     pub(super) fn statements(&mut self, statements: &[StatementId]) {
@@ -22,8 +22,39 @@ impl Generator<'_> {
     }
 
     pub(super) fn statement(&mut self, statement: StatementId) {
+        if self.options.profiles {
+            self.profiled_statement(statement);
+        } else {
+            self.plain_statement(statement);
+        }
+    }
+
+    fn plain_statement(&mut self, statement: StatementId) {
         if !self.must_stop() {
             self.with_temporaries(|this| this.statement_with_labels(statement));
+        }
+    }
+
+    /// The test of a branch or a loop ends where the first statement within starts.
+    fn profiled_statement(&mut self, statement: StatementId) {
+        use StatementKind::{Block, Empty, For, ForEach, Function, If, Switch, Try, While};
+        let (kind, start) = (self.ast[statement].kind, self.ast[statement].span.start);
+        self.unticked_head.take().into_iter().for_each(|head| self.tick(head, false));
+        self.unticked_head =
+            matches!(kind, For { .. } | ForEach { .. } | If { .. } | Switch { .. } | While { .. }).then_some(start);
+        let outer = std::mem::replace(&mut self.statement_start, start);
+        self.plain_statement(statement);
+        (self.statement_start, self.unticked_head) = (outer, None);
+        if !matches!(kind, Block { .. } | Empty | Function(_) | Try { .. }) {
+            self.tick(start, false);
+        }
+    }
+
+    pub(super) fn tick(&mut self, statement: u32, is_entry: bool) {
+        if self.options.profiles {
+            let position = std::mem::replace(&mut self.builder.position, statement);
+            self.emit(Tick { statement: Int(statement as i32), is_entry });
+            self.builder.position = position;
         }
     }
 

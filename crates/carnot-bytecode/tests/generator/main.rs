@@ -10,7 +10,13 @@ use carnot_bytecode::{CompileError, Constant, FunctionInfo, Options, Source, com
 use carnot_syntax::StackLimit;
 
 fn options(lazy: bool) -> Options {
-    Options { stack_limit: StackLimit::after(1 << 20), validate_regexp: |_, _| Ok(()), lazy, allows_natives: false }
+    Options {
+        stack_limit: StackLimit::after(1 << 20),
+        validate_regexp: |_, _| Ok(()),
+        lazy,
+        allows_natives: false,
+        profiles: false,
+    }
 }
 
 fn source(text: &str) -> Arc<Source> {

@@ -119,6 +119,7 @@ impl Compiler<'_> {
                 let target = self.target(target);
                 self.masm.jump(target);
             }
+            I::Tick { is_entry, .. } => self.tick(is_entry),
             I::Loop { target } => self.back_edge(target),
             I::JumpIfTrue { condition, target } => self.jump_if_truthy(condition, true, self.target(target)),
             I::JumpIfFalse { condition, target } => self.jump_if_truthy(condition, false, self.target(target)),
@@ -186,6 +187,23 @@ impl Compiler<'_> {
 
     pub(super) fn constant(&self, id: carnot_bytecode::ConstantId) -> Value {
         self.feedback.constant_slot(id).get().expect("the constant is linked from the start")
+    }
+
+    fn tick(&mut self, is_entry: bool) {
+        let Some(flag) = self.vm.recorder().map(|recorder| recorder.flag().as_ptr().expose_provenance()) else {
+            return;
+        };
+        self.with_slow_path(
+            |this, slow| {
+                this.masm.mov_immediate(A1, flag as u64);
+                this.masm.branch(S8, NotEqual, at(A1, 0), 0, slow);
+            },
+            |this| {
+                this.masm.mov(W32, A1, carnot_vm::Tier::Baseline as i32);
+                this.masm.mov(W32, A2, i32::from(is_entry));
+                this.call(Operation::Sample);
+            },
+        );
     }
 
     fn load_constant(&mut self, dst: Write, value: Value) {

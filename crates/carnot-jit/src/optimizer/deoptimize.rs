@@ -79,6 +79,30 @@ impl Reader<'_> {
         }
     }
 
+    /// The script's values that an instruction was about to use. The frame or the list of cells keeps them alive.
+    fn operands(&self, state: &FrameState, instruction: &Instruction, values: &[Recipe]) -> Vec<Value> {
+        let (registers, mut operands) = (&values[1 + state.kept.value_count()..], Vec::new());
+        instruction.roles(|role| {
+            if let (Role::Reads(register), Resume::Before) = (role, state.resume) {
+                operands.extend(
+                    state
+                        .registers
+                        .iter()
+                        .position(|&live| live == register)
+                        .map(|index| self.required(registers[index])),
+                );
+            }
+        });
+        operands.retain(|value| {
+            value.is_number()
+                || value.is_string()
+                || value.is_object()
+                || value.is_nullish()
+                || [Value::TRUE, Value::FALSE].contains(value)
+        });
+        operands
+    }
+
     /// Builds an interpreter frame at `start`, or above its arguments there, and returns it.
     unsafe fn build_frame(&self, start: Frame, state: &FrameState, values: &[Recipe]) -> Frame {
         let (callee, (kept, registers)) = (self.required(values[0]), values[1..].split_at(state.kept.value_count()));
@@ -133,7 +157,8 @@ pub unsafe extern "C" fn deoptimize(
         let written = written_by(vm, instruction, innermost.resume, result);
         let mut reader = Reader { frame, registers: Some(registers), cells: None };
         reader.make_cells(vm, exit);
-        tiering::note_exit(vm, code, innermost);
+        let (_, values) = states.last().expect("an exit has a frame");
+        tiering::note_exit(vm, code, innermost, &reader.operands(innermost, instruction, &exit.values[values.clone()]));
 
         let (mut frames, mut next) = (Vec::new(), vm.top());
         for (state, values) in states {

@@ -61,7 +61,7 @@ impl OptimizedCode {
 pub struct Job {
     built: Built,
     entry: Entry,
-    name: String,
+    function: Arc<carnot_bytecode::FunctionInfo>,
     diagnostics: Diagnostics,
     targets: &'static Targets,
     output: Arc<OnceLock<Option<Output>>>,
@@ -98,7 +98,7 @@ pub fn prepare(
         Job {
             built,
             entry,
-            name: record.info().name.to_string(),
+            function: record.info().clone(),
             diagnostics: vm.options.diagnostics.clone(),
             targets,
             output,
@@ -108,7 +108,8 @@ pub fn prepare(
 
 impl Job {
     pub fn run(self, assembler: &mut Assembler) {
-        let Job { built: Built { mut graph, states, .. }, entry, name, diagnostics, targets, output } = self;
+        let Job { built: Built { mut graph, states, .. }, entry, function, diagnostics, targets, output } = self;
+        let name = function.name.to_string();
         let show = |stage: &str, graph: &Graph| {
             if cfg!(debug_assertions) || diagnostics.verify_ir {
                 carnot_ir::verify(graph)
@@ -125,8 +126,11 @@ impl Job {
             show(stage, &graph);
         }
         let generated = codegen::generate(assembler, targets, &graph, states, entry);
-        generated.iter().for_each(|generated| listing::report(&diagnostics, &name, &generated.machine_code));
-        let _ = output.set(generated);
+        let report = |(generated, notes): (Output, _)| {
+            listing::report(&diagnostics, &function, &graph, &generated.machine_code, notes);
+            generated
+        };
+        let _ = output.set(generated.map(report));
     }
 }
 

@@ -2,8 +2,7 @@
 "use strict";
 
 const { compare } = require("#encoding");
-const { kindOf } = require("#format");
-const { bytesOf } = require("#objects");
+const { bytesOf, kindOf } = require("#objects");
 
 const isObject = (value) => typeof value === "object" && value !== null;
 const { propertyIsEnumerable, toString } = Object.prototype;

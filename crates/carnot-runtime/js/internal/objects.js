@@ -22,8 +22,16 @@ const named = (name, callable) => Object.defineProperty(callable, "name", { valu
 
 const tag = (Class) => Object.defineProperty(Class.prototype, Symbol.toStringTag, { value: Class.name, configurable: true });
 
-const isAnyArrayBuffer = (value) =>
-  typeof value === "object" && value !== null && require("#format").kindOf(value).endsWith("ArrayBuffer");
+/** The engine has one kind for each of these families, whose members differ in their tags. */
+const FAMILIES = new Set(["ArrayBuffer", "CollectionIterator", "Coroutine", "WeakCollection"]);
+
+/** What an object was made as. */
+function kindOf(object) {
+  const kind = require("#format").kindOf(object);
+  return FAMILIES.has(kind) ? (object[Symbol.toStringTag] ?? kind) : kind;
+}
+
+const isAnyArrayBuffer = (value) => typeof value === "object" && value !== null && kindOf(value).endsWith("ArrayBuffer");
 
 /** The bytes of a view or a buffer, with no copy. */
 const bytesOf = (source) =>
@@ -35,6 +43,7 @@ module.exports = {
   customPromisify: Symbol.for("nodejs.util.promisify.custom"),
   extend,
   isAnyArrayBuffer,
+  kindOf,
   lazy,
   mapValues,
   named,

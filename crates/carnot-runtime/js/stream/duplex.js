@@ -26,6 +26,7 @@ function Transform(options) {
   if (!(this instanceof Transform)) return new Transform(options);
   Duplex.call(this, options);
   this[heldBack] = undefined;
+  this._readableState.sync = false;
   // A subclass may have its own `_final`, and the readable side must end all the same.
   this.on("prefinish", () => this._final !== flush && flush.call(this, (error) => error && this.destroy(error)));
 }

@@ -7,7 +7,7 @@ const { extend } = require("#objects");
 const { Stream, constructed, destroyIfDone, destroyable, exposing, fail, setUp, sharedState } = require("#stream/base");
 
 function startReadable(stream, options) {
-  const flow = { flowing: null, reading: false, sync: false, needReadable: false, readableListening: false, awaitedDrains: new Set() };
+  const flow = { flowing: null, reading: false, sync: true, needReadable: false, readableListening: false, awaitedDrains: new Set() };
   const scheduled = { emittedReadable: false, readingMore: false, resumeScheduled: false };
   const contents = { buffer: [], first: 0, decoder: null, encoding: null, pipes: [], dataEmitted: false, endEmitted: false };
   stream._readableState = { ...sharedState(options, "readable"), ...flow, ...scheduled, ...contents };
@@ -35,11 +35,13 @@ function flow(stream) {
 
 function announce(stream) {
   stream._readableState.needReadable = false;
-  soon(stream, "emittedReadable", (_, state) => {
-    if (!state.destroyed && !state.errored && (state.length > 0 || state.ended)) stream.emit("readable");
-    state.needReadable = !state.flowing && !state.ended && state.length <= state.highWaterMark;
-    flow(stream);
-  });
+  soon(stream, "emittedReadable", emitReadable);
+}
+
+function emitReadable(stream, state) {
+  if (!state.destroyed && !state.errored && (state.length > 0 || state.ended)) stream.emit("readable");
+  state.needReadable = !state.flowing && !state.ended && state.length <= state.highWaterMark;
+  flow(stream);
 }
 
 function readMore(stream) {
@@ -76,7 +78,8 @@ function end(stream, state) {
   const rest = state.decoder?.end();
   if (rest) store(state, rest, false);
   state.ended = true;
-  announce(stream);
+  if (state.sync) announce(stream);
+  else emitReadable(stream, state);
 }
 
 function shift(state) {
@@ -134,6 +137,7 @@ function updateListening(stream) {
   if (stream.listenerCount("data") > 0) stream.resume();
 }
 
+const hasRoom = (state) => !state.ended && (state.length < state.highWaterMark || state.length === 0);
 const asChunk = (state, chunk, encoding) => (state.objectMode || chunk === undefined || Buffer.isBuffer(chunk) ? chunk : wrap(toBytes(chunk, encoding, "chunk")));
 const decoded = (state, chunk) => (state.decoder && ArrayBuffer.isView(chunk) ? state.decoder.write(chunk) : chunk);
 const isAsDecoded = (state, chunk, encoding) => typeof chunk === "string" && state.decoder !== null && (encoding ?? "utf8") === state.encoding;
@@ -151,7 +155,7 @@ extend(Readable, Stream, {
     else if (state.destroyed || state.errored) return false;
     else if (isAsDecoded(state, given, encoding)) add(this, given, false);
     else add(this, decoded(state, asChunk(state, given, encoding)), false);
-    return !state.ended && (state.length < state.highWaterMark || state.length === 0);
+    return hasRoom(state);
   },
 
   unshift(given, encoding) {
@@ -159,6 +163,7 @@ extend(Readable, Stream, {
     if (given === null) end(this, state);
     else if (state.endEmitted) fail(this, coded(Error, "ERR_STREAM_UNSHIFT_AFTER_END_EVENT", "stream.unshift() after end event"));
     else add(this, state.decoder && !state.objectMode ? (typeof given === "string" ? given : wrap(given).toString(state.encoding)) : asChunk(state, given, encoding), true);
+    return hasRoom(state);
   },
 
   read(size) {

@@ -1,7 +1,6 @@
 "use strict";
 
-const { kindOf } = require("#format");
-const { isAnyArrayBuffer } = require("#objects");
+const { isAnyArrayBuffer, kindOf } = require("#objects");
 
 const kind = (value) => (Object(value) === value ? kindOf(value) : "");
 const is = (name) => (value) => kind(value) === name;
@@ -32,9 +31,9 @@ module.exports = {
   isGeneratorFunction: (value) => typeof value === "function" && tagOf(value).endsWith("GeneratorFunction"),
   isGeneratorObject: (value) => kind(value).endsWith("Generator"),
   isKeyObject: () => false,
-  isMapIterator: (value) => kind(value).endsWith("Iterator") && tagOf(value) === "Map Iterator",
+  isMapIterator: is("Map Iterator"),
   isModuleNamespaceObject: (value) => kind(value).endsWith("Namespace"),
   isNativeError: is("Error"),
-  isSetIterator: (value) => kind(value).endsWith("Iterator") && tagOf(value) === "Set Iterator",
+  isSetIterator: is("Set Iterator"),
   isTypedArray: (value) => ArrayBuffer.isView(value) && kind(value) !== "DataView",
 };

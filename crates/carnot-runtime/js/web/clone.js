@@ -1,7 +1,7 @@
 // <https://html.spec.whatwg.org/multipage/structured-data.html#dom-structuredclone>
 "use strict";
 
-const { kindOf } = require("#format");
+const { kindOf } = require("#objects");
 
 const ERRORS = { __proto__: null, Error, EvalError, RangeError, ReferenceError, SyntaxError, TypeError, URIError };
 const refusal = (value) => new (require("#web/exception").DOMException)(`${typeof value === "object" ? `#<${kindOf(value)}>` : String(value)} could not be cloned.`, "DataCloneError");

@@ -52,20 +52,11 @@ pub(crate) fn bind(host: &Arc<Host>, exports: &Object) -> Result<()> {
 }
 
 fn constants() -> impl Iterator<Item = (&'static str, i64)> {
-    let opening = OFlag::all()
-        .iter_names()
-        .chain([("O_RDONLY", OFlag::O_RDONLY), ("O_SYNC", OFlag::O_SYNC)])
-        .map(|(name, flag)| (name, flag.bits().into()));
-    let kinds = [
-        ("S_IFMT", SFlag::S_IFMT),
-        ("S_IFREG", SFlag::S_IFREG),
-        ("S_IFDIR", SFlag::S_IFDIR),
-        ("S_IFCHR", SFlag::S_IFCHR),
-        ("S_IFBLK", SFlag::S_IFBLK),
-        ("S_IFIFO", SFlag::S_IFIFO),
-        ("S_IFLNK", SFlag::S_IFLNK),
-        ("S_IFSOCK", SFlag::S_IFSOCK),
-    ];
+    macro_rules! named {
+        ($flags:ident: $($name:ident)*) => { [$((stringify!($name), $flags::$name.bits().into())),*] };
+    }
+    let opening = named!(OFlag: O_APPEND O_CREAT O_DIRECTORY O_EXCL O_NOCTTY O_NOFOLLOW O_NONBLOCK O_RDONLY O_RDWR O_SYNC O_TRUNC O_WRONLY);
+    let kinds = named!(SFlag: S_IFBLK S_IFCHR S_IFDIR S_IFIFO S_IFLNK S_IFMT S_IFREG S_IFSOCK);
     let modes = [
         ("S_IRWXU", 0o700),
         ("S_IRUSR", 0o400),
@@ -87,7 +78,7 @@ fn constants() -> impl Iterator<Item = (&'static str, i64)> {
         ("COPYFILE_FICLONE", 2),
         ("COPYFILE_FICLONE_FORCE", 4),
     ];
-    opening.chain(kinds.map(|(name, kind)| (name, kind.bits().into()))).chain(modes)
+    opening.into_iter().chain(kinds).chain(modes)
 }
 
 fn open(path: &str, flags: i32, mode: u32) -> Result<File> {

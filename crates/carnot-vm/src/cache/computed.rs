@@ -101,7 +101,7 @@ impl KeyedCache {
         }
         let key = self.key_of(vm, key)?;
         match key.as_index() {
-            Some(index) => self.noting(|seen| vm.get_element(base, index, seen)),
+            Some(index) => self.noting_element(vm, (base, index), false, |vm, seen| vm.get_element(base, index, seen)),
             None if self.caches(vm, key) => self.named.load(vm, base, base),
             None => vm.get_shared(base, key, base),
         }
@@ -112,6 +112,20 @@ impl KeyedCache {
         let mut seen = 0;
         let result = action(&mut seen);
         self.note(seen);
+        result
+    }
+
+    fn noting_element<R>(
+        &self,
+        vm: &mut Vm,
+        (base, index): (Value, u32),
+        is_store: bool,
+        action: impl FnOnce(&mut Vm, &mut u32) -> R,
+    ) -> R {
+        let (before, result) = (self.seen.get(), self.noting(|seen| action(vm, seen)));
+        if self.seen.get() != before && vm.recorder().is_some() {
+            vm.record_element_access(base, index, self.seen.get() & !before, is_store);
+        }
         result
     }
 
@@ -128,7 +142,8 @@ impl KeyedCache {
         }
         let (key, strict) = (self.key_of(vm, key)?, self.named.is_strict());
         match key.as_index() {
-            Some(index) => self.noting(|seen| vm.set_element(base, index, value, strict, seen)),
+            Some(index) => self
+                .noting_element(vm, (base, index), true, |vm, seen| vm.set_element(base, index, value, strict, seen)),
             // A name that is not in the source is not worth a shape of its own, unless it is a symbol.
             None if self.caches(vm, key) && (key.as_symbol().is_some() || !adds_to_map(vm, base)) => {
                 self.named.store(vm, base, value)
@@ -203,6 +218,9 @@ impl Gc<Array> {
                 return false;
             }
         } else if index < self.capacity.get() as usize && !self.is(Array::IRREGULAR) && vm.holes_are_undefined {
+            if index > self.len() && vm.recorder().is_some() {
+                vm.record_here(recorder::Incident::MadeHoley, Some(self.object()));
+            }
             self.extend_to(index);
             *seen |= keyed::MISSING;
         } else {

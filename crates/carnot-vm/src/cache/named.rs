@@ -65,6 +65,9 @@ impl NamedCache {
     #[inline(never)]
     fn learn(&self, vm: &mut Vm, value: Value, access: Access) -> Handler {
         let (handler, own) = (vm.resolve(value, self.key(), access, false), self.handler.get());
+        if vm.observes_caches() && !self.is_megamorphic() {
+            vm.observe_cache(self.key(), value, &self.handlers().collect::<Vec<_>>(), handler);
+        }
         if own.kind == HandlerKind::Unused || own.shape == handler.shape {
             self.replace(vm, handler);
         } else if !self.is_megamorphic() {

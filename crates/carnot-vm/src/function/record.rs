@@ -190,11 +190,14 @@ impl Gc<Record> {
     #[cold]
     fn compile(self, vm: &mut Vm) -> JsResult<Gc<Feedback>> {
         vm.in_realm(self.realm.get(), |vm| {
-            let info = self.info();
+            let (info, was_compiled) = (self.info(), self.info().code().is_some());
             let code = info
                 .compile(&vm.compile_options())
                 .map_err(|error| vm.raise_compile_error(Some(&info.source), error))?;
-            if let Some(observer) = vm.options.on_bytecode.as_ref().filter(|_| !self.unit().is_builtin()) {
+            vm.record_first_run(self, was_compiled);
+            if let Some(observer) =
+                vm.options.on_bytecode.as_ref().filter(|_| !self.unit().is_builtin() && !info.source.is_internal)
+            {
                 observer(info);
             }
             let extra = (code.instructions.size() * 2).min(u32::MAX - self.header.shape.get());

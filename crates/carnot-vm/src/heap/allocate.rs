@@ -47,7 +47,10 @@ impl Vm {
                 self.interrupter.interrupt(Termination::OutOfMemory);
             }
         }
-        self.heap.allocate(size).unwrap_or_else(|| {
+        let before = self.heap.young_bytes();
+        let cell = self.heap.allocate(size);
+        self.recorder().into_iter().for_each(|recorder| recorder.note_allocation(self.heap.young_bytes() - before));
+        cell.unwrap_or_else(|| {
             self.collect(Collection::Full);
             let layout = std::alloc::Layout::from_size_align(size, 16).unwrap_or(std::alloc::Layout::new::<u8>());
             self.heap.allocate(size).unwrap_or_else(|| std::alloc::handle_alloc_error(layout))

@@ -9,6 +9,10 @@ use crate::Vm;
 impl Vm {
     #[inline(never)]
     pub fn collect(&mut self, collection: Collection) {
+        self.observe_collection(collection, |vm| vm.mark_and_clear(collection));
+    }
+
+    fn mark_and_clear(&mut self, collection: Collection) {
         let (ambiguous, root_bytes) = self.scan_stacks();
         let (cells, slots) = self.heap.begin_collection(collection);
         // A remembered slot may lie in storage that has been given up since, so its word is ambiguous too.

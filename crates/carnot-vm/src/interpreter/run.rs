@@ -1,6 +1,7 @@
 //! The dispatch loop, with the instructions that are common or that change the flow of control.
 
 use std::ops::ControlFlow;
+use std::sync::atomic::Ordering;
 
 use carnot_bytecode::{Arguments, Count, Instruction, Label, Register, Write};
 
@@ -196,6 +197,13 @@ pub(super) unsafe fn run(vm: &mut Vm, mut frame: Frame, mut pc: *const Instructi
                         pc = pc.byte_offset(target.0 as isize);
                         continue 'dispatch;
                     }
+                    ref i @ I::Tick { is_entry, .. } => {
+                        (*frame.header()).instruction = pc;
+                        if vm.recorder().is_some_and(|recorder| recorder.flag().load(Ordering::Relaxed) != 0) {
+                            vm.sample(Tier::Interpreter, is_entry);
+                        }
+                        next!(i)
+                    }
                     I::Loop { target } => {
                         attempt!(vm.poll_interrupt());
                         pc = pc.byte_offset(target.0 as isize);
@@ -281,6 +289,7 @@ pub(super) unsafe fn run(vm: &mut Vm, mut frame: Frame, mut pc: *const Instructi
                         next!(i)
                     }
                     ref i @ I::NewObject { dst, keys, values, site } => {
+                        (*frame.header()).instruction = pc;
                         next!(i, dst => operations::new_object(vm, feedback, keys, feedback.literal_shape(site), frame.values(values)))
                     }
                     ref i @ I::NewArray { dst, values, .. } => {

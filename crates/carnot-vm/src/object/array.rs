@@ -214,6 +214,9 @@ impl Gc<Array> {
         let slot = &self.dense()[index];
         slot.set_unbarriered(Some(value));
         if !value.is_int() {
+            if !self.is(Array::OTHERS) && !value.is_number() && vm.recorder().is_some() {
+                vm.record_generic_element(self, value);
+            }
             self.widen(Array::kind_of(value));
             if self.header().age() == Age::Old && is_young_cell(value.bits()) {
                 vm.heap.remember_store(self.header(), self.dense().len() * 8, slot.address());

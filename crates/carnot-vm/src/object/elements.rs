@@ -2,6 +2,7 @@
 
 use super::{Array, Attributes, Object, ObjectBase, Property, PropertyDescriptor};
 use crate::heap::{Field, Gc};
+use crate::recorder::Incident;
 use crate::{JsResult, PropertyKey, Vm, message};
 
 /// Dense elements may have this many holes, and fifteen more for each element.
@@ -127,7 +128,10 @@ impl Object {
 
     pub(super) fn remove_element(self, vm: &mut Vm, index: u32) {
         match self.dense_elements().filter(|_| !self.has_flag(ObjectBase::SPARSE)) {
-            Some(array) => array.make_hole(index as usize),
+            Some(array) => {
+                vm.record_here(Incident::MadeHoley, Some(self));
+                array.make_hole(index as usize);
+            }
             None => self.remove_named(vm, PropertyKey::index(index)),
         }
     }
@@ -136,6 +140,7 @@ impl Object {
         if self.has_flag(ObjectBase::SPARSE) {
             return;
         }
+        vm.record_here(Incident::MadeSparse, Some(self));
         self.make_dictionary(vm, 1);
         if let Some(array) = self.dense_elements() {
             for index in 0..array.dense().len() {

@@ -4,6 +4,7 @@
 
 use super::{Attributes, Layout, Location, Mode, Object, ObjectBase, Property, Shape};
 use crate::heap::{AnyCell, Entry, Field, Gc, Table, Values};
+use crate::recorder::Incident;
 use crate::{PropertyKey, Value, Vm};
 
 /// Changing the attributes of a larger object makes it a dictionary, because its shape would be rebuilt.
@@ -200,6 +201,10 @@ impl Object {
             unsafe { self.write_slot(vm, shape.location, Value::UNDEFINED) };
             shape.note_overwrite(vm);
             return self.set_shape(vm, parent);
+        }
+        if vm.recorder().is_some() && !self.is_dictionary() {
+            let property = vm.describe_key(key);
+            vm.record_here(Incident::Deleted { property }, Some(self));
         }
         let table = self.make_dictionary(vm, 0);
         if self.is_watched()

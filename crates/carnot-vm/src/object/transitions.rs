@@ -90,6 +90,9 @@ impl Vm {
         shapes.by_id[id.0 as usize] = Some(shape);
         shape.header.shape.set(id.0);
         self.promoted.push(shape.erase());
+        if self.recorder().is_some() {
+            self.record_shape(shape);
+        }
         shape
     }
 

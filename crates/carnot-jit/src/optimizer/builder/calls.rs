@@ -147,6 +147,7 @@ impl Builder<'_> {
             return Err(super::Unreachable);
         }
         if record.is_none() {
+            self.note_obstacle(None, recorder::Obstacle::ManyCallees);
             self.require_callee(callee, false)?;
         }
         Ok(self.invoke(callee, record, offset_of!(Record, entry), this, arguments))

@@ -50,6 +50,9 @@ pub fn test_for(kind: Type) -> Option<Test> {
 impl Builder<'_> {
     pub(super) fn instruction(&mut self, instruction: &'static Instruction) -> Build<()> {
         use Instruction as I;
+        if self.is_listed {
+            self.annotate(instruction);
+        }
         if self.vm.options.stress_deopt && instruction.can_throw() {
             self.stress_guard()?;
         }
@@ -165,6 +168,7 @@ impl Builder<'_> {
             }
             I::Switch { value, table } => return self.switch(self.get(value), table),
             I::Return { value } => return Err(self.return_value(self.get(value))),
+            I::Tick { is_entry, .. } => return self.tick(is_entry),
             I::Throw { value } => {
                 self.operation(Operation::Throw, &[self.get(value)]);
                 return Err(self.rethrow());

@@ -28,7 +28,9 @@ impl<'a> Builder<'a> {
         code.constants.set(vm, Some(constants));
         let is_thorough = tiering::baseline_of(feedback).history.borrow().invalidations >= HASTY_COMPILATIONS;
         let (graph, states, frames, watched) = Default::default();
+        let is_listed = vm.options.diagnostics.is_synchronous() || vm.options.diagnostics.keeps_listings();
         let mut builder = Builder {
+            is_listed,
             vm,
             targets,
             code,
@@ -54,6 +56,9 @@ impl<'a> Builder<'a> {
         };
         if entered.is_ok() {
             builder.function_from(resumed.map_or(0, |(_, offset)| offset));
+        }
+        if is_listed {
+            builder.graph.annotate(String::new());
         }
         Built { graph: builder.graph, states: builder.states, rises: may_rise && builder.has_held_back }
     }

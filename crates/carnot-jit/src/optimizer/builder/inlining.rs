@@ -2,6 +2,7 @@
 
 use carnot_ir::{NodeId, Op, Repr};
 use carnot_vm::cache::Feedback;
+use carnot_vm::recorder::Obstacle;
 use carnot_vm::{Gc, Record, Tier};
 
 use super::{Actual, Builder, Join, Resume, Unreachable};
@@ -42,9 +43,15 @@ impl Builder<'_> {
             has_room && self.frames.len() < limits.deepest
         };
         let is_recursive = self.frames.iter().filter(|frame| frame.feedback == feedback).count() > 1;
-        let is_possible =
-            !Feedback::is_coroutine(feedback.kind) && !tiering::baseline_of(feedback).history.borrow().has_given_up();
-        if is_recursive || !is_possible || !fits(&TOP) || !self.allows("inline") {
+        let obstacles = [
+            (is_recursive, Obstacle::Recursive),
+            (Feedback::is_coroutine(feedback.kind), Obstacle::Coroutine),
+            (tiering::baseline_of(feedback).history.borrow().has_given_up(), Obstacle::Unoptimizable),
+            (size > TOP.largest, Obstacle::TooLarge),
+            (!fits(&TOP) || !self.allows("inline"), Obstacle::NoRoom),
+        ];
+        if let Some((_, obstacle)) = obstacles.into_iter().find(|&(applies, _)| applies) {
+            is_hot.then(|| self.note_obstacle(Some(record), obstacle));
             return None;
         }
         let is_held_back = self.tier == Tier::Mid && !fits(&MID);

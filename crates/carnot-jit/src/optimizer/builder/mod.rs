@@ -21,6 +21,7 @@ mod literals;
 mod math;
 mod methods;
 mod named;
+mod profiling;
 mod spread;
 mod truncation;
 mod values;
@@ -97,6 +98,8 @@ pub struct Builder<'a> {
     may_rise: bool,
     /// Whether the top tier would have built something differently.
     has_held_back: bool,
+    /// Whether a person will read the graph or the code.
+    is_listed: bool,
 }
 
 pub struct Built {

@@ -42,7 +42,9 @@ pub(super) fn call_inputs(convention: Convention) -> &'static [Location] {
     match convention {
         Convention::Math => MATH_INPUTS,
         Convention::JavaScript { .. } => CALL_INPUTS,
-        Convention::Query | Convention::Simple | Convention::Grow | Convention::Operation => OPERATION_INPUTS,
+        Convention::Query | Convention::Sample | Convention::Simple | Convention::Grow | Convention::Operation => {
+            OPERATION_INPUTS
+        }
     }
 }
 

@@ -122,7 +122,7 @@ impl Generator<'_> {
                 self.masm.mov(W64, A0, VM);
                 self.masm.call_absolute(call.target);
             }
-            Convention::Math | Convention::Simple | Convention::Grow | Convention::Operation => {
+            Convention::Math | Convention::Sample | Convention::Simple | Convention::Grow | Convention::Operation => {
                 self.masm.call_absolute(call.target)
             }
         }

@@ -53,22 +53,33 @@ pub fn spill_offset(slot: u32) -> i32 {
     super::ORIGINAL_RETURN - 8 - 8 * slot as i32
 }
 
-/// `None` if the function is too large, or there is no room for the code.
+/// Also gives the offsets of the nodes that have comments. `None` if the function is too large, or there is no room for the code.
 pub fn generate(
     assembler: &mut Assembler,
     targets: &Targets,
     graph: &Graph,
     states: Vec<FrameState>,
     entry: Entry,
-) -> Option<Output> {
+) -> Option<(Output, Vec<(usize, NodeId)>)> {
     let allocation = carnot_ir::allocate_registers(graph, &constraints::machine())
         .filter(|allocation| allocation.stack_slots <= MOST_SPILL_SLOTS)?;
     let frame_size = (-spill_offset(allocation.stack_slots as u32) as u32 - 8).next_multiple_of(16);
     let mut masm = Masm::new(assembler, targets);
     let (labels, leave) = ((0..graph.block_count()).map(|_| masm.label()).collect(), masm.label());
     let (forwards, exits, guards) = (forwarding_blocks(graph, &allocation), Vec::new(), Vec::new());
-    let mut generator =
-        Generator { masm, graph, entry, labels, forwards, next: None, block: graph.order[0], leave, exits, guards };
+    let mut generator = Generator {
+        masm,
+        graph,
+        entry,
+        labels,
+        forwards,
+        next: None,
+        block: graph.order[0],
+        leave,
+        exits,
+        guards,
+        notes: Vec::new(),
+    };
     generator.prologue(frame_size);
     generator.body(&allocation);
     generator.epilogue();
@@ -77,7 +88,12 @@ pub fn generate(
     let mut by_offset: Vec<_> =
         generator.exits.into_iter().map(|(position, exit)| (generator.masm.offset_of(position) as u32, exit)).collect();
     by_offset.sort_unstable_by_key(|&(offset, _)| offset);
-    Some(Output { machine_code, frame_size, restores_top: entry.restores_top(), exits: Exits { states, by_offset } })
+    let notes =
+        generator.notes.into_iter().map(|(position, node)| (generator.masm.offset_of(position), node)).collect();
+    Some((
+        Output { machine_code, frame_size, restores_top: entry.restores_top(), exits: Exits { states, by_offset } },
+        notes,
+    ))
 }
 
 /// For each block that has no code but a jump forwards, its target.
@@ -158,6 +174,8 @@ struct Generator<'a> {
     exits: Vec<(Position, Exit)>,
     /// The exits whose code is still to be emitted.
     guards: Vec<(Label, Exit)>,
+    /// Where the code of each node with a comment starts.
+    notes: Vec<(Position, NodeId)>,
 }
 
 impl Generator<'_> {
@@ -176,6 +194,7 @@ impl Generator<'_> {
                 Step::Move { from, to } => self.transfer(from.into(), to.into()),
                 Step::Node(node, first) => {
                     let operands = self.operands(node, &allocation.locations[first..], inputs);
+                    self.notes.extend(self.graph.note(node).map(|_| (self.masm.position(), node)));
                     self.node(&operands);
                     inputs = operands.inputs;
                 }

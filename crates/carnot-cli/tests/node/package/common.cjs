@@ -1,0 +1,1 @@
+exports.named = require.main === module;

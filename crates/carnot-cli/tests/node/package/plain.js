@@ -1,0 +1,1 @@
+export const value = "a module, by its syntax";
