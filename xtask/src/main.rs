@@ -3,6 +3,7 @@
 #![forbid(unsafe_code)]
 
 mod test262;
+mod wasm;
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -17,13 +18,17 @@ Usage: cargo xtask TASK
       Run the conformance suite, or the given paths under its test folder. Fails on any difference from
       tests/test262-failures.txt. TEST262_ARCHIVE names an archive to use in place of a download.
   tiers COUNT [FIRST_SEED]
-      Generate COUNT programs, and compare their results across the tiers.";
+      Generate COUNT programs, and compare their results across the tiers.
+  wasm ARCHIVE [--engine FILE] [--node FILE] [PATH...]
+      Run the official tests of WebAssembly's JavaScript interface, or the given paths under js-api, and compare
+      with Node. ARCHIVE holds the folder js-api of the specification's tests, and harness/testharness.js.";
 
 fn main() -> Result<()> {
     let mut parser = lexopt::Parser::from_env();
     match parser.next()? {
         Some(Value(task)) if task == "test262" => test262::run(parser),
         Some(Value(task)) if task == "tiers" => compare_tiers(parser),
+        Some(Value(task)) if task == "wasm" => wasm::run(parser),
         _ => bail!("{HELP}"),
     }
 }

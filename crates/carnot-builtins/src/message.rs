@@ -47,6 +47,7 @@ carnot_vm::messages! {
     NOT_AN_INTEGER_ARRAY: Type = "% is not an integer typed array.";
     NOT_AN_INTEGRAL_NUMBER: Type = "% is not an integral number";
     NOT_AN_OBJECT: Type = "% is not an object";
+    NOT_DETACHABLE: Type = "ArrayBuffer is not detachable and could not be transferred";
     NOT_A_PROPERTY_NAME: Type = "% is not a valid property name";
     NOT_A_SYMBOL: Type = "% is not a symbol";
     NOT_A_TYPED_ARRAY: Type = "this is not a typed array.";

@@ -2,6 +2,7 @@
 
 pub use crate::date::zone::{is_time_zone, time_zone};
 pub use crate::date::{now, time_value};
+pub use crate::error::{construct as construct_error, create as create_error};
 pub use crate::json::parse_text as parse_json;
 pub use crate::support::{
     callee_name, captured, closure, constructed_prototype, incompatible_receiver, instance_prototype, next_result,

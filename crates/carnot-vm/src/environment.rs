@@ -1,5 +1,6 @@
 //! What scripts can learn about the world outside, all of which the host may supply.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::SystemTime;
 
@@ -12,6 +13,8 @@ pub struct Environment {
     pub time_zone: Setting,
     /// `en-US` when neutral.
     pub locale: Setting,
+    /// Where compiled code is kept between runs, if anywhere.
+    pub cache_folder: Option<PathBuf>,
 }
 
 /// Where a time zone or a locale comes from.

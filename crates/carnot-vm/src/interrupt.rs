@@ -30,6 +30,7 @@ struct Target {
     /// The address of the engine's stack limit, or zero once the engine is gone.
     limit: usize,
     reason: Option<Termination>,
+    hooks: Vec<Box<dyn Fn() + Send>>,
 }
 
 impl Interrupter {
@@ -47,6 +48,12 @@ impl Interrupter {
             unsafe { &*std::ptr::with_exposed_provenance::<AtomicUsize>(target.limit) }
                 .store(usize::MAX, Ordering::SeqCst);
         }
+        target.hooks.iter().for_each(|hook| hook());
+    }
+
+    /// Calls `hook` at each interrupt, once polls fail, to stop code that does not poll. It runs under a lock.
+    pub fn on_interrupt(&self, hook: impl Fn() + Send + 'static) {
+        self.target().hooks.push(Box::new(hook));
     }
 
     pub fn flag(&self) -> Arc<AtomicBool> {

@@ -1,6 +1,7 @@
 //! The options of an engine.
 
 use std::io;
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
@@ -16,7 +17,10 @@ const COMPILER: Option<&dyn Compiler> = Some(&carnot_jit::Jit);
 const COMPILER: Option<&dyn Compiler> = None;
 
 /// The optional parts of the library that this build has.
-static EXTENSIONS: &[Extension] = &[];
+static EXTENSIONS: &[Extension] = &[
+    #[cfg(feature = "wasm")]
+    carnot_wasm::EXTENSION,
+];
 
 /// The options of an [`Engine`].
 ///
@@ -140,6 +144,12 @@ impl Builder {
     /// For `Intl`; `en-US` by default.
     pub fn locale(mut self, locale: Setting) -> Self {
         self.options.environment.locale = locale;
+        self
+    }
+
+    /// Keeps compiled code between runs, in a subfolder that only this user can use. By default nothing is kept.
+    pub fn cache_folder(mut self, folder: impl Into<PathBuf>) -> Self {
+        self.options.environment.cache_folder = Some(folder.into());
         self
     }
 

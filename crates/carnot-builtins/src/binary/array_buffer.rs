@@ -102,6 +102,9 @@ fn transfer(vm: &mut Vm, this: Value, args: Args, max_length_of: fn(&ArrayBuffer
         .defined()
         .map_or(Ok(buffer.byte_length()), |length| to_size(vm, length, message::INVALID_BUFFER_LENGTH))?;
     require_attached(vm, buffer, args)?;
+    if buffer.is_pinned() {
+        return Err(vm.raise(message::NOT_DETACHABLE, ()));
+    }
     let max_length = max_length_of(&buffer);
     if max_length.is_some_and(|max_length| length > max_length) {
         return Err(vm.raise(message::INVALID_BUFFER_LENGTH, length));

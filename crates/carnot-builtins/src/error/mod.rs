@@ -62,7 +62,7 @@ pub(crate) fn is_error(value: Value) -> bool {
 }
 
 /// An error that the engine itself raises.
-pub(crate) fn create(vm: &mut Vm, prototype: Intrinsic, message: JsString) -> Object {
+pub fn create(vm: &mut Vm, prototype: impl IntrinsicName, message: JsString) -> Object {
     let prototype = vm.intrinsic(prototype);
     let error = allocate(vm, prototype, None);
     error.put(vm, Name::Message, message, Attributes::HIDDEN);
@@ -97,7 +97,13 @@ fn allocate(vm: &mut Vm, prototype: Object, constructor: Option<Gc<Closure>>) ->
 }
 
 /// The steps that all the constructors share.
-fn initialize(vm: &mut Vm, args: Args, prototype: Intrinsic, message: Value, options: Value) -> JsResult<Object> {
+fn initialize(
+    vm: &mut Vm,
+    args: Args,
+    prototype: impl IntrinsicName,
+    message: Value,
+    options: Value,
+) -> JsResult<Object> {
     let prototype = instance_prototype(vm, args, prototype)?;
     let error = allocate(vm, prototype, args.new_target().and_then(Gc::downcast));
     if let Some(message) = message.defined() {
@@ -114,7 +120,7 @@ fn initialize(vm: &mut Vm, args: Args, prototype: Intrinsic, message: Value, opt
 }
 
 /// <https://tc39.es/ecma262/#sec-error-message>
-fn construct(vm: &mut Vm, args: Args, prototype: Intrinsic) -> JsResult<Value> {
+pub fn construct(vm: &mut Vm, args: Args, prototype: impl IntrinsicName) -> JsResult<Value> {
     initialize(vm, args, prototype, args.get(0), args.get(1)).map(Value::from)
 }
 

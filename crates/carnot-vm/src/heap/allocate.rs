@@ -72,6 +72,19 @@ impl Vm {
         if self.heap.has_room_for(bytes) { Ok(()) } else { Err(self.terminate(Termination::OutOfMemory)) }
     }
 
+    /// As [`Vm::ensure_room`], for a caller that can do without.
+    pub fn find_room(&mut self, bytes: usize) -> bool {
+        if !self.heap.has_room_for(bytes) && bytes < self.heap.limit() {
+            self.collect(Collection::Full);
+        }
+        self.heap.has_room_for(bytes)
+    }
+
+    /// Counts outside memory that lasts as long as the engine against the limit, unless it does not fit.
+    pub fn try_charge(&mut self, bytes: usize) -> bool {
+        self.find_room(bytes).then(|| self.heap.charge(bytes)).is_some()
+    }
+
     /// Drops `cell` in place when it dies.
     pub(crate) fn drop_when_dead<T>(&mut self, cell: Gc<T>) {
         unsafe fn finalize<T>(cell: CellPointer) -> usize {

@@ -46,6 +46,7 @@ object_type!(ArrayBuffer, Kind::ArrayBuffer);
 // In the header's detail byte.
 const SHARED: u8 = 1;
 const HAS_EXTRA_VIEWS: u8 = 2;
+const PINNED: u8 = 4;
 
 impl ArrayBuffer {
     pub(crate) const FIRST_TRACED: usize = offset_of!(ArrayBuffer, owner);
@@ -114,6 +115,15 @@ impl ArrayBuffer {
     #[inline]
     pub fn is_shared(&self) -> bool {
         self.base.header.detail.get() & SHARED != 0
+    }
+
+    /// Keeps scripts from detaching the buffer, as an [[ArrayBufferDetachKey]] does.
+    pub fn pin(&self) {
+        self.base.header.detail.set(self.base.header.detail.get() | PINNED);
+    }
+
+    pub fn is_pinned(&self) -> bool {
+        self.base.header.detail.get() & PINNED != 0
     }
 
     pub fn shared_memory(&self) -> Option<Gc<Boxed<Arc<SharedMemory>>>> {
@@ -288,7 +298,7 @@ impl View {
         if buffer.first_view.get().is_none() {
             buffer.first_view.set(vm, Some(view));
         } else if !buffer.is_shared() {
-            buffer.header().detail.set(HAS_EXTRA_VIEWS);
+            buffer.header().detail.set(buffer.header().detail.get() | HAS_EXTRA_VIEWS);
             vm.extra_views.views.push(view);
         }
         view
