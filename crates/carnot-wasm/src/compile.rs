@@ -51,8 +51,13 @@ pub(crate) fn compile(bridge: &mut Bridge, bytes: Arc<[u8]>, sections: &Sections
         Some(cache) => compile_through(&cache, &engine, &bytes).map(Some),
         None => Module::from_binary(&engine, &bytes).map(Some),
     })?;
-    let module = module.map_err(|error| ErrorClass::Compile.raise(vm, &error.root_cause().to_string()))?;
+    let module = module.map_err(|error| ErrorClass::Compile.raise(vm, &one_line(error.root_cause())))?;
     module.ok_or_else(|| vm.raise(message::TOO_COSTLY, cost >> 20))
+}
+
+/// Wasmtime prints the bytes of a wrong header one to a line.
+fn one_line(message: impl ToString) -> String {
+    message.to_string().split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
 fn compile_through(cache: &Cache, engine: &Engine, bytes: &[u8]) -> wasmtime::Result<Module> {

@@ -10,6 +10,9 @@ pub(crate) const LONGEST_TABLE: u64 = 10_000_000;
 /// The addresses that a memory reserves. It cannot outgrow them, since buffers point into it.
 pub(crate) const LARGEST_MEMORY: u64 = 4 << 30;
 
+/// Half of what would use up the addresses or the mappings of a Linux process, after which it could not allocate.
+const MOST_MEMORIES: usize = 16_000;
+
 /// Roughly what the store keeps for good for one function, global, memory, table or tag that scripts use.
 pub(crate) const BYTES_PER_OBJECT: usize = 512;
 
@@ -22,6 +25,8 @@ pub(crate) struct Limits {
     /// Counted from the outermost entry into Wasm, with the frames of the scripts that it calls.
     pub stack_size: usize,
     is_running: bool,
+    /// One that starts empty counts again when it first grows, since Wasmtime asks for both alike.
+    memory_count: usize,
     /// Whether a memory has grown since buffers were last checked.
     pub has_grown: bool,
     /// Whether a memory or a table was asked for, which tells a failure to allocate from a failure to link.
@@ -34,7 +39,7 @@ impl Limits {
         let marker = 0u8;
         let left = (&raw const marker).addr().saturating_sub(vm.stack_limit());
         let stack_size = (left / 2).clamp(64 << 10, LARGEST_STACK);
-        Ok(Limits { stack_size, is_running: false, has_grown: false, has_allocated: false })
+        Ok(Limits { stack_size, is_running: false, memory_count: 0, has_grown: false, has_allocated: false })
     }
 }
 
@@ -72,8 +77,15 @@ impl ResourceLimiter for State {
     fn memory_growing(&mut self, current: usize, desired: usize, maximum: Option<usize>) -> wasmtime::Result<bool> {
         self.limits.has_allocated = true;
         self.limits.has_grown = true;
-        let is_allowed = desired as u64 <= LARGEST_MEMORY && maximum.is_none_or(|maximum| desired <= maximum);
-        Ok(is_allowed && self.try_charge(desired - current))
+        let count = self.limits.memory_count + usize::from(current == 0);
+        let is_allowed = count <= MOST_MEMORIES
+            && desired as u64 <= LARGEST_MEMORY
+            && maximum.is_none_or(|maximum| desired <= maximum)
+            && self.try_charge(desired - current);
+        if is_allowed {
+            self.limits.memory_count = count;
+        }
+        Ok(is_allowed)
     }
 
     fn table_growing(&mut self, current: usize, desired: usize, maximum: Option<usize>) -> wasmtime::Result<bool> {

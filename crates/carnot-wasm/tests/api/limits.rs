@@ -75,3 +75,9 @@ fn a_module_that_is_too_costly_to_compile_is_refused() {
         "[WebAssembly.validate(bytes), nameOf(instantiate), nameOf(() => new WebAssembly.Module(bytes.slice(0, -1)))]";
     assert_eq!(with_16_megabytes(&"(func)".repeat(5000), script).unwrap(), "true,RangeError,CompileError");
 }
+
+#[test]
+fn memories_run_out_before_addresses_do() {
+    let script = "let count = 0; [nameOf(() => { for (;; count++) new WebAssembly.Memory({ initial: 0 }); }), count]";
+    check("", script, "RangeError,16000");
+}
