@@ -12,6 +12,7 @@ use wasmtime::{Config, Engine, Module, WasmBacktraceDetails};
 use crate::limits::LARGEST_MEMORY;
 use crate::prelude::*;
 use crate::sections::Sections;
+use crate::segments;
 
 /// <https://webassembly.github.io/spec/js-api/#limits>
 const LARGEST_MODULE: usize = 1 << 30;
@@ -49,7 +50,7 @@ pub(crate) fn compile(bridge: &mut Bridge, bytes: Arc<[u8]>, sections: &Sections
     let module = interruptibly(vm, move || match cache {
         _ if !is_affordable => Module::validate(&engine, &bytes).map(|()| None),
         Some(cache) => compile_through(&cache, &engine, &bytes).map(Some),
-        None => Module::from_binary(&engine, &bytes).map(Some),
+        None => translate(&engine, &bytes).map(Some),
     })?;
     let module = module.map_err(|error| ErrorClass::Compile.raise(vm, &one_line(error.root_cause())))?;
     module.ok_or_else(|| vm.raise(message::TOO_COSTLY, cost >> 20))
@@ -67,10 +68,18 @@ fn compile_through(cache: &Cache, engine: &Engine, bytes: &[u8]) -> wasmtime::Re
     if let Some(module) = cache.read(key).and_then(|code| unsafe { Module::deserialize(engine, code) }.ok()) {
         return Ok(module);
     }
-    let module = Module::from_binary(engine, bytes)?;
+    let module = translate(engine, bytes)?;
     // A cache that cannot be written costs only time.
     let _ = cache.write(key, &module.serialize()?);
     Ok(module)
+}
+
+fn translate(engine: &Engine, bytes: &[u8]) -> wasmtime::Result<Module> {
+    match segments::merge(bytes) {
+        // The verdict and the offsets in its message must be those of the original.
+        Some(merged) => Module::validate(engine, bytes).and_then(|()| Module::from_binary(engine, &merged)),
+        None => Module::from_binary(engine, bytes),
+    }
 }
 
 /// Wasmtime cannot be stopped while it compiles, so it gets a thread that a stopped script leaves behind.

@@ -24,6 +24,7 @@ mod numeric_call;
 mod reference;
 mod registry;
 mod sections;
+mod segments;
 mod web_idl;
 
 use prelude::*;

@@ -1,4 +1,4 @@
-use crate::check_stressed;
+use crate::{check, check_stressed};
 
 const MEMORY: &str = r#"
     (import "env" "f" (func $f))
@@ -32,4 +32,24 @@ fn a_script_cannot_detach_the_buffer() {
         "const { buffer } = instantiate({ f() {} }).memory, views = [new Int8Array(buffer), new DataView(buffer)];
         [nameOf(() => buffer.transfer()), buffer.detached]";
     check_stressed(MEMORY, script, "TypeError,false");
+}
+
+#[test]
+fn many_data_segments_are_written_in_order() {
+    let offset = |index: usize| 70 + index * 37 % 400;
+    let segments: String = (0..150).map(|index| format!(r#"(data (i32.const {}) "{index}")"#, offset(index))).collect();
+    let expected = |background: u8| {
+        let mut memory = [background; 500];
+        for (index, text) in (0..150).map(|index| (index, index.to_string())) {
+            memory[offset(index)..][..text.len()].copy_from_slice(text.as_bytes());
+        }
+        memory.map(|byte| byte.to_string()).join(",")
+    };
+    let script = "const m = new WebAssembly.Memory({ initial: 1 }); new Uint8Array(m.buffer).fill(9);
+        new Uint8Array(instantiate({ m }).m.buffer, 0, 500)";
+    let own = format!(r#"(memory (export "m") 1) (func $named) {segments}"#);
+    check(&own, script, &expected(0));
+    check(&format!("{own} (func $start (data.drop 149)) (start $start)"), script, &expected(0));
+    check(&format!(r#"(memory (export "m") (import "env" "m") 1) (memory 1) {segments}"#), script, &expected(9));
+    check(&format!("(memory 0) {segments}"), "nameOf(instantiate)", "RuntimeError");
 }
