@@ -18,6 +18,10 @@ const COMPILER: Option<&dyn Compiler> = None;
 
 /// The optional parts of the library that this build has.
 static EXTENSIONS: &[Extension] = &[
+    #[cfg(feature = "temporal")]
+    carnot_temporal::EXTENSION,
+    #[cfg(feature = "intl")]
+    carnot_intl::EXTENSION,
     #[cfg(feature = "wasm")]
     carnot_wasm::EXTENSION,
 ];
