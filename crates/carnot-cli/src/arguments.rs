@@ -27,6 +27,7 @@ Options:
   --timeout SECONDS              stop a program that runs longer than this
   --max-tier TIER                interpreter, baseline, mid or top
   --jitless                      the same as --max-tier interpreter
+  --no-cache                     neither read nor write compiled WebAssembly; CARNOT_CACHE_DIR moves it
   --no-lazy                      compile functions before their first call
   --expose-gc                    define gc()
   --expose-262                   define print and $262, and ignore unhandled rejections
@@ -67,6 +68,7 @@ pub struct Run {
     pub timeout: Option<Duration>,
     pub ignores_rejections: bool,
     pub outputs: Outputs,
+    skips_cache: bool,
     /// What follows the options, and belongs to the program.
     pub arguments: Vec<String>,
 }
@@ -114,6 +116,7 @@ pub fn parse(mut parser: lexopt::Parser) -> Result<Command, lexopt::Error> {
         return Err("-p cannot be used with --module".into());
     }
     let builder = run.builder.diagnostics(diagnostics).time_zone(Setting::System).locale(Setting::System);
+    let builder = cache_folder().filter(|_| !run.skips_cache).into_iter().fold(builder, Builder::cache_folder);
     run.builder = if prints_bytecode { print_bytecode(builder, filter) } else { builder };
     Ok(Command::Run(Box::new(run)))
 }
@@ -134,6 +137,7 @@ impl Run {
                 self.outputs.page = Some(std::path::absolute(parser.value()?).map_err(unusable)?)
             }
             "json" if self.outputs.explains => self.outputs.is_json = true,
+            "no-cache" => self.skips_cache = true,
             "module" => self.format = Some(Format::Module),
             "print-ast" => self.shown.push(Syntax::Tree),
             "print-tokens" => self.shown.push(Syntax::Tokens),
@@ -155,6 +159,13 @@ impl Run {
         }
         self.arguments = [first].into_iter().chain(others).map(|word| word.to_string_lossy().into_owned()).collect();
     }
+}
+
+/// <https://specifications.freedesktop.org/basedir-spec/latest/>
+fn cache_folder() -> Option<PathBuf> {
+    let variable = |name| std::env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
+    let shared = || variable("XDG_CACHE_HOME").filter(|path| path.is_absolute()).or_else(|| Some(variable("HOME")?.join(".cache")));
+    variable("CARNOT_CACHE_DIR").map_or_else(|| Some(shared()?.join("carnot")), |path| std::path::absolute(path).ok())
 }
 
 fn unusable(error: io::Error) -> lexopt::Error {
