@@ -1,6 +1,7 @@
 //! Sections, labels and linking: the part of assembling that encodes no instruction.
 
-use crate::{Code, Error, memory};
+use crate::target::Reference;
+use crate::{Code, Error};
 
 /// Where instructions go. The cold section follows the hot one, which must not run into it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -12,6 +13,8 @@ pub enum Section {
 
 /// Constants and tables form a third section, after the two that hold code.
 const DATA: usize = 2;
+/// What a reference grows by when its label is out of reach.
+const WIDENING: usize = 4;
 
 /// A place in a section. [`Assembler::offset_of`] turns it into an offset once all is emitted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,6 +37,13 @@ impl Position {
     fn offset(self) -> usize {
         self.0 as usize >> 2
     }
+
+    /// The offset in code whose sections start at `starts`, before anything is widened.
+    #[inline]
+    fn within(self, starts: [usize; 3]) -> usize {
+        assert!(self != Self::UNBOUND, "unbound label");
+        starts[self.section()] + self.offset()
+    }
 }
 
 /// The target of jumps, bound to one place before [`Assembler::finish`].
@@ -46,19 +56,11 @@ impl Label {
         self.0 as usize >> 1
     }
 
+    #[cfg(not(target_arch = "aarch64"))]
     #[inline]
     pub(crate) fn is_near(self) -> bool {
         self.0 & 1 != 0
     }
-}
-
-/// A field that is filled in when the code's layout is known. Each is relative to its own end.
-#[derive(Clone, Copy)]
-pub(crate) enum Reference {
-    Short(Label),
-    Long(Label),
-    /// A 32-bit distance to an address outside this code.
-    Absolute(usize),
 }
 
 /// Emits machine code. After [`reset`](Self::reset) it reuses its buffers.
@@ -72,6 +74,8 @@ pub struct Assembler {
     labels: Vec<Position>,
     /// Each with the position of its end.
     references: Vec<(Position, Reference)>,
+    /// The ends of the references that `finish` has widened, in order, as offsets from before it did.
+    widened: Vec<usize>,
 }
 
 impl Assembler {
@@ -90,6 +94,7 @@ impl Assembler {
         self.cold_alignment = 0;
         self.labels.clear();
         self.references.clear();
+        self.widened.clear();
     }
 
     /// Links the sections and installs them. Offsets can be asked for until the next `reset`.
@@ -99,12 +104,9 @@ impl Assembler {
     /// If a label was used but not bound, or a near label is out of reach.
     pub fn finish(&mut self) -> Result<Code, Error> {
         let starts = self.section_starts();
-        let len = starts[DATA] + self.sections[DATA].len();
-        Code::install(len, |bytes, address| {
-            for (section, start) in starts.into_iter().enumerate() {
-                let contents = self.contents(section);
-                bytes[start..start + contents.len()].copy_from_slice(contents);
-            }
+        self.widen_far_references(starts);
+        Code::install(self.size(), |bytes, address| {
+            self.copy_sections(bytes, starts);
             self.link(bytes, address, starts);
         })
     }
@@ -160,11 +162,9 @@ impl Assembler {
         Position::new(self.section as usize, self.current.len())
     }
 
-    /// The distance from the start of the code. For a cold position it is final only once the hot
-    /// section is complete.
+    /// The distance from the start of the code. It is final only after [`finish`](Self::finish).
     pub fn offset_of(&self, position: Position) -> usize {
-        assert!(position != Position::UNBOUND, "unbound label");
-        self.section_starts()[position.section()] + position.offset()
+        self.final_offset(position, self.section_starts())
     }
 
     /// [`offset_of`](Self::offset_of) the place where `label` is bound.
@@ -174,7 +174,7 @@ impl Assembler {
 
     /// The bytes emitted so far, in all sections.
     pub fn size(&self) -> usize {
-        self.section_starts()[DATA] + self.sections[DATA].len()
+        self.offset_of(Position::new(DATA, self.sections[DATA].len()))
     }
 
     /// Places read-only bytes after the code, aligned to 8.
@@ -192,13 +192,13 @@ impl Assembler {
         data.extend_from_slice(bytes);
     }
 
-    /// Places a table that holds, for each target, its distance from the end of its own entry.
+    /// Places a table that holds, for each target, its distance from its own entry.
     pub(crate) fn distance_table(&mut self, targets: &[Label]) -> Label {
         let table = self.data(&[]);
         let data = &mut self.sections[DATA];
         for &target in targets {
             data.extend_from_slice(&[0; 4]);
-            self.references.push((Position::new(DATA, data.len()), Reference::Long(target)));
+            self.references.push((Position::new(DATA, data.len()), Reference::TableEntry(target)));
         }
         table
     }
@@ -218,6 +218,7 @@ impl Assembler {
     }
 
     /// How far back `label` lies, if it is bound in the current section.
+    #[cfg(not(target_arch = "aarch64"))]
     #[inline]
     pub(crate) fn distance_back_to(&self, label: Label) -> Option<usize> {
         let target = self.labels[label.index()];
@@ -242,26 +243,49 @@ impl Assembler {
         [0, cold, (cold + self.contents(Section::Cold as usize).len()).next_multiple_of(8)]
     }
 
-    fn link(&self, bytes: &mut [u8], address: usize, starts: [usize; 3]) {
-        let offset_of = |position: Position| {
-            assert!(position != Position::UNBOUND, "unbound label");
-            starts[position.section()] + position.offset()
-        };
-        for &(end, reference) in &self.references {
-            let end = offset_of(end);
-            let target = match reference {
-                Reference::Short(label) | Reference::Long(label) => offset_of(self.labels[label.index()]),
-                Reference::Absolute(target) => {
-                    debug_assert!(memory::is_within_reach(target));
-                    target.wrapping_sub(address)
-                }
-            };
-            let distance = target.wrapping_sub(end) as isize;
-            if let Reference::Short(_) = reference {
-                bytes[end - 1] = i8::try_from(distance).expect("near label out of reach") as u8;
-            } else {
-                bytes[end - 4..end].copy_from_slice(&(distance as i32).to_le_bytes());
+    /// Widening at most doubles a distance, so one pass that keeps half the reach in hand settles all.
+    fn widen_far_references(&mut self, starts: [usize; 3]) {
+        if starts[DATA] + self.sections[DATA].len() < Reference::SHORTEST_REACH {
+            return;
+        }
+        let far = self.references.iter().filter_map(|&(end, reference)| {
+            let (end, (label, reach)) = (end.within(starts), reference.reach()?);
+            let distance = end.abs_diff(self.labels[label.index()].within(starts));
+            (2 * (distance + 2 * WIDENING) >= reach).then_some(end)
+        });
+        self.widened = far.collect();
+        self.widened.sort_unstable();
+    }
+
+    #[inline]
+    fn final_offset(&self, position: Position, starts: [usize; 3]) -> usize {
+        let offset = position.within(starts);
+        if self.widened.is_empty() {
+            return offset;
+        }
+        let growth = WIDENING * self.widened.partition_point(|&end| end <= offset);
+        offset + if position.section() == DATA { growth.next_multiple_of(8) } else { growth }
+    }
+
+    /// Leaves a gap after each reference that is widened.
+    fn copy_sections(&self, bytes: &mut [u8], starts: [usize; 3]) {
+        for (section, start) in starts.into_iter().enumerate() {
+            let (contents, mut copied) = (self.contents(section), 0);
+            let gaps = self.widened.iter().filter_map(|end| end.checked_sub(start));
+            for end in gaps.take_while(|&end| end < contents.len()).chain([contents.len()]) {
+                let target = self.final_offset(Position::new(section, copied), starts);
+                bytes[target..][..end - copied].copy_from_slice(&contents[copied..end]);
+                copied = end;
             }
+        }
+    }
+
+    fn link(&self, bytes: &mut [u8], address: usize, starts: [usize; 3]) {
+        for &(end, reference) in &self.references {
+            let target = reference.target(|label| address + self.final_offset(self.labels[label.index()], starts));
+            let is_widened = reference.reach().is_some() && self.widened.binary_search(&end.within(starts)).is_ok();
+            let end = self.final_offset(end, starts);
+            reference.fill(&mut bytes[..end], address + end, target, is_widened);
         }
     }
 }

@@ -21,12 +21,22 @@
 
 mod assembler;
 mod error;
+pub mod frame;
 mod memory;
 mod operand;
-mod x64;
+
+// Processors without a back end get the one for x86-64, whose code is then never run.
+#[cfg_attr(target_arch = "aarch64", path = "arm64/mod.rs")]
+#[cfg_attr(not(target_arch = "aarch64"), path = "x64/mod.rs")]
+mod target;
 
 pub use assembler::{Assembler, Label, Position, Section};
 pub use error::Error;
 pub use memory::{Code, is_code_address};
 pub use operand::{Address, Condition, FloatCondition, NegativeZero, Operand, Rounding, Scale, Size, Test, Width};
-pub use x64::{FloatRegister, Register, frame, is_supported};
+pub use target::{FloatRegister, Register};
+
+/// Whether this machine can run what the assembler emits. The system may still refuse the memory for it.
+pub fn is_supported() -> bool {
+    cfg!(unix) && target::fits_this_machine()
+}

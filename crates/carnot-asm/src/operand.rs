@@ -12,10 +12,10 @@ pub enum Width {
 /// The size of an integer in memory. A [`Width`] converts to one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Size {
-    S8,
-    S16,
-    S32,
-    S64,
+    S8 = 0,
+    S16 = 1,
+    S32 = 2,
+    S64 = 3,
 }
 
 impl From<Width> for Size {

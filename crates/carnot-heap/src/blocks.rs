@@ -6,7 +6,8 @@
 use std::io;
 use std::ops::Range;
 
-use crate::mapping::Mapping;
+use carnot_system::Mapping;
+
 use crate::size_class::{GRANULE, SizeClass};
 
 pub(crate) const BLOCK: usize = 16 << 10;
@@ -177,7 +178,8 @@ impl Blocks {
         if start <= huge_start && end > huge_start {
             self.mapping.prefer_huge_pages(huge_start..self.limit);
         }
-        self.mapping.commit(start..end).ok()?;
+        // SAFETY: no block lies this far up yet.
+        unsafe { self.mapping.commit(start..end) }.ok()?;
         let count = self.index_of(end);
         self.table.resize(count, Block::without_cells(Usage::Untouched));
         self.marks.resize(count * MARK_WORDS, 0);

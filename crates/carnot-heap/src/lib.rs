@@ -13,14 +13,13 @@ mod allocation;
 mod blocks;
 mod collection;
 mod header;
-mod mapping;
 mod policy;
 mod size_class;
 mod stack;
 
 pub use allocation::{Allocator, Heap};
+pub use carnot_system::Mapping;
 pub use collection::Collection;
 pub use header::{Age, CellPointer, Header};
-pub use mapping::Mapping;
 pub use size_class::{GRANULE, SizeClass};
 pub use stack::{stack_pointer, visit_native_stack};

@@ -41,14 +41,15 @@ fn saved_registers() -> ([usize; 8], usize) {
 
 #[cfg(target_arch = "aarch64")]
 #[inline(always)]
-fn saved_registers() -> ([usize; 12], usize) {
-    let mut registers = [0; 12];
+fn saved_registers() -> ([usize; 20], usize) {
+    let mut registers = [0; 20];
     let top;
-    // SAFETY: writes only the twelve words of `registers`.
+    // SAFETY: writes only the twenty words of `registers`.
     unsafe {
         std::arch::asm!(
             "stp x19, x20, [x0]", "stp x21, x22, [x0, 16]", "stp x23, x24, [x0, 32]", "stp x25, x26, [x0, 48]",
-            "stp x27, x28, [x0, 64]", "stp x29, x30, [x0, 80]", "mov x0, sp",
+            "stp x27, x28, [x0, 64]", "stp x29, x30, [x0, 80]", "stp d8, d9, [x0, 96]",
+            "stp d10, d11, [x0, 112]", "stp d12, d13, [x0, 128]", "stp d14, d15, [x0, 144]", "mov x0, sp",
             inout("x0") registers.as_mut_ptr().expose_provenance() => top, options(nostack, preserves_flags),
         );
     }

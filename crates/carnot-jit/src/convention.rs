@@ -23,8 +23,10 @@ pub const FEEDBACK: Register = Register::PRESERVED[2];
 pub const SPARE: Register = Register::PRESERVED[1];
 
 pub const RESULT: Register = Register::RETURN;
-/// The arguments of a C function. An operation gets the engine in the first, and its own from `A1` on.
-pub const A0: Register = Register::ARGUMENTS[0];
+/// The first argument of a C function, which is `A0` on some processors and `RESULT` on others.
+pub const C_FIRST: Register = Register::ARGUMENTS[0];
+pub const A0: Register = Register::BESIDE_RETURN;
+/// The further arguments of a C function. An operation gets the engine first, and then its own in these.
 pub const A1: Register = Register::ARGUMENTS[1];
 pub const A2: Register = Register::ARGUMENTS[2];
 pub const A3: Register = Register::ARGUMENTS[3];

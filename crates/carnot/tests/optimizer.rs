@@ -1,6 +1,6 @@
 //! What is compiled when, and what the optimizer makes of small functions.
 
-#![cfg(all(feature = "jit", target_arch = "x86_64", target_os = "linux"))]
+#![cfg(all(feature = "jit", any(target_arch = "x86_64", target_arch = "aarch64"), target_os = "linux"))]
 
 use std::sync::{Arc, Mutex};
 

@@ -1,32 +1,29 @@
-//! Executable memory: one region for the whole process, mapped once to write and once to run.
+//! Executable memory: one region for the whole process.
 //!
-//! Code is written before its address is known to anyone and never changes afterwards, so no page
-//! is both writable and executable and no protection is ever switched.
+//! Code is written before its address is known to anyone, and never changes afterwards.
 
 mod free_list;
-mod region;
 
 use std::ops::Range;
 use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 
-use self::free_list::FreeList;
-use self::region::Region;
-use crate::{Assembler, Error};
+use carnot_system::CodeRegion;
 
-/// Small enough that 32-bit distances span the region and the program beside it.
-const REGION_SIZE: usize = 512 << 20;
+use self::free_list::FreeList;
+use crate::target::{ABSOLUTE_REACH, REGION_SIZE};
+use crate::{Assembler, Error};
 
 static ALLOCATOR: OnceLock<Result<Allocator, Error>> = OnceLock::new();
 
 struct Allocator {
-    region: Region,
+    region: CodeRegion,
     free: Mutex<FreeList>,
 }
 
 impl Allocator {
     fn get() -> Result<&'static Self, Error> {
         let create = || {
-            let region = Region::map(REGION_SIZE).map_err(|error| Error::Map(error.kind()))?;
+            let region = CodeRegion::map(REGION_SIZE).map_err(|error| Error::Map(error.kind()))?;
             Ok(Self { region, free: Mutex::new(FreeList::new(REGION_SIZE)) })
         };
         ALLOCATOR.get_or_init(create).as_ref().map_err(|error| *error)
@@ -51,17 +48,17 @@ impl Code {
         let allocator = Allocator::get()?;
         let offset = allocator.free_list().allocate(Self::footprint(len)).ok_or(Error::OutOfMemory)?;
         let code = Self { allocator, offset, len };
-        // SAFETY: the free list gave this range of the region to `code` alone, and nobody else has
-        // seen `code` yet.
-        let bytes = unsafe { std::slice::from_raw_parts_mut(allocator.region.writable().add(offset), len) };
-        fill(bytes, code.address());
+        // SAFETY: the free list gave this range of the region to `code` alone, nobody else has seen `code`
+        // yet, and the assembler runs no compiled code.
+        unsafe { allocator.region.write(offset..offset + len, |bytes| fill(bytes, code.address())) }
+            .map_err(|error| Error::Map(error.kind()))?;
         Ok(code)
     }
 
     /// The first instruction of the hot section.
     #[inline]
     pub fn start(&self) -> *const u8 {
-        self.allocator.region.executable().wrapping_add(self.offset)
+        self.allocator.region.start().wrapping_add(self.offset)
     }
 
     /// [`start`](Self::start) as a number.
@@ -106,13 +103,14 @@ impl std::fmt::Debug for Code {
 #[inline]
 pub fn is_code_address(address: usize) -> bool {
     matches!(ALLOCATOR.get(), Some(Ok(allocator))
-        if address.wrapping_sub(allocator.region.executable() as usize) < REGION_SIZE)
+        if address.wrapping_sub(allocator.region.start() as usize) < REGION_SIZE)
 }
 
-/// Whether a 32-bit distance reaches `address` from anywhere in the region.
+/// Whether a direct call reaches `address` from anywhere in the region.
 #[inline]
 pub(crate) fn is_within_reach(address: usize) -> bool {
     Allocator::get().is_ok_and(|allocator| {
-        address.abs_diff(allocator.region.executable() as usize) < i32::MAX as usize - REGION_SIZE
+        let first = allocator.region.start().addr();
+        address.abs_diff(first).max(address.abs_diff(first + REGION_SIZE - 1)) < ABSOLUTE_REACH
     })
 }

@@ -1,8 +1,8 @@
 //! Jumps, calls and stack frames.
 
+use super::Reference;
 use super::compare::Flags;
 use super::register::SCRATCH;
-use crate::assembler::Reference;
 use crate::{Address, Assembler, Label, Operand, Register, Scale, Size, Width, memory};
 
 const CALL: u64 = 0xE8;
@@ -30,7 +30,13 @@ impl Assembler {
         }
     }
 
-    /// Jumps to `targets[index]`, and overwrites `index`. The caller checks its bounds; only its
+    /// Ends code that has no frame with a C function. While that runs, the return address lies where a
+    /// [frame record](crate::frame) would have it, and a change to it takes effect.
+    pub fn tail_call_c(&mut self, target: usize) {
+        self.jump_absolute(target);
+    }
+
+    /// Jumps to `targets[index]`, and may overwrite `index`. The caller checks its bounds; only its
     /// low 32 bits count.
     pub fn jump_table(&mut self, index: Register, targets: &[Label]) {
         let table = self.distance_table(targets);
@@ -61,6 +67,12 @@ impl Assembler {
         if !self.try_relative(CALL, target) {
             self.call_indirect(SCRATCH);
         }
+    }
+
+    /// As `call_absolute`, for code that may have no frame. The callee cannot count on an aligned `STACK`.
+    #[inline]
+    pub fn call_without_frame(&mut self, target: usize) {
+        self.call_absolute(target);
     }
 
     #[inline]
@@ -97,9 +109,9 @@ impl Assembler {
         self.emit(0xC9, 1);
     }
 
-    /// For code that has no frame and has not moved `STACK`.
-    pub fn load_return_address(&mut self, target: Register) {
-        self.load(Width::W64, target, Address::new(Register::STACK, 0));
+    /// For code that has no frame and has made no call, and has lowered `STACK` by these bytes.
+    pub fn load_return_address(&mut self, target: Register, lowered_by: i32) {
+        self.load(Width::W64, target, Address::new(Register::STACK, lowered_by));
     }
 
     /// Pushes `first`, then `second`, which so lies at `STACK`. Pairs keep the stack aligned.
@@ -114,22 +126,6 @@ impl Assembler {
     pub fn pop_pair(&mut self, first: Register, second: Register) {
         self.op_with_register(Width::W32, 0x58, second);
         self.op_with_register(Width::W32, 0x58, first);
-    }
-
-    /// Lowers `STACK` by `bytes`, rounded up to keep it aligned. Touches no memory.
-    #[inline]
-    pub fn reserve_stack(&mut self, bytes: u32) {
-        if bytes != 0 {
-            self.sub(Width::W64, Register::STACK, Register::STACK, aligned(bytes));
-        }
-    }
-
-    /// Undoes a `reserve_stack` of the same size.
-    #[inline]
-    pub fn release_stack(&mut self, bytes: u32) {
-        if bytes != 0 {
-            self.add(Width::W64, Register::STACK, Register::STACK, aligned(bytes));
-        }
     }
 
     #[inline]
@@ -164,8 +160,4 @@ impl Assembler {
         }
         reaches
     }
-}
-
-fn aligned(bytes: u32) -> i32 {
-    i32::try_from(bytes.next_multiple_of(super::frame::STACK_ALIGNMENT as u32)).expect("frame too large")
 }

@@ -2,8 +2,8 @@
 //!
 //! An instruction's bytes are gathered in an integer and stored at once.
 
+use super::Reference;
 use super::register::SCRATCH;
-use crate::assembler::Reference;
 use crate::{Address, Assembler, FloatRegister, Label, Operand, Register, Size, Width};
 
 /// What the r/m field of a ModRM byte names.

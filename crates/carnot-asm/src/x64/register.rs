@@ -25,6 +25,8 @@ impl Register {
     pub const PRESERVED: [Self; 5] = [Self(3), Self(12), Self(13), Self(14), Self(15)];
     /// What a C function may overwrite, besides `ARGUMENTS`. The first is `RETURN`.
     pub const TEMPORARY: [Self; 2] = [RAX, Self(10)];
+    /// Whichever of the first argument and the first temporary is not `RETURN`.
+    pub const BESIDE_RETURN: Self = Self::ARGUMENTS[0];
     /// Overwritten by division, remainder and the high half of a product. Their operands and
     /// results may still be in these.
     pub const DIVIDE_CLOBBERS: [Self; 2] = [RAX, RDX];

@@ -4,6 +4,8 @@ use crate::{Machine, Random, registers, run};
 
 const SIZES: [(Size, u32); 4] = [(Size::S8, 8), (Size::S16, 16), (Size::S32, 32), (Size::S64, 64)];
 
+const OFFSETS: [i32; 12] = [0, 0, 3, -128, 128, 255, -257, 4095, 4097, 32760, 32768, -0x123_4568];
+
 fn unsigned(value: u64, bits: u32) -> i128 {
     (value << (64 - bits) >> (64 - bits)).into()
 }
@@ -15,7 +17,7 @@ fn signed(value: u64, bits: u32) -> i128 {
 /// An address of `cell`, with the registers of `machine` set to match.
 fn address_of(cell: *mut u64, random: &mut Random, machine: &mut Machine) -> Address {
     let (base, index) = (random.pick(&registers()), random.pick(&registers()));
-    let (scale, offset) = (random.pick(&[Scale::X1, Scale::X2, Scale::X4, Scale::X8]), random.pick(&[0, -128, 128]));
+    let (scale, offset) = (random.pick(&[Scale::X1, Scale::X2, Scale::X4, Scale::X8]), random.pick(&OFFSETS));
     let indexed = base != index && random.pick(&[true, false]);
     machine.registers[index.index()] = 3;
     machine.registers[base.index()] =
@@ -80,6 +82,7 @@ fn arithmetic_writes_its_target_alone() {
             case.expect(result, false, |asm, _| operation(asm, width, target, lhs, rhs));
         }
         case.expect(b, false, |asm, _| asm.mov(width, target, rhs));
+        Case { bits: 64, ..case }.expect(x.into(), false, |asm, _| asm.mov_immediate(target, x));
         case.expect(!a, false, |asm, _| asm.not(width, target, lhs));
         let zeros = unsigned(x, bits).leading_zeros() + bits - 128;
         case.expect(zeros.into(), false, |asm, _| asm.count_leading_zeros(width, target, lhs));
@@ -161,6 +164,8 @@ fn loads_stores_and_extensions_touch_just_their_size() {
         assert_eq!(cell.replace(old), merged(old.wrapping_add(x)));
         run(case.machine, |asm, _| asm.or_to_memory(size, address, source));
         assert_eq!(cell.replace(old), merged(old | x));
+        run(case.machine, |asm, _| asm.and_to_memory(size, address, source));
+        assert_eq!(cell.replace(old), merged(old & x));
         let (_, negative) = run(case.machine, |asm, to| asm.count_down(address, source, to));
         let count = old.wrapping_sub(x) as i32;
         assert_eq!((cell.get() as i32, negative), (count, count < 0));

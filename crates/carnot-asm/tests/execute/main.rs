@@ -1,6 +1,6 @@
 //! Runs each instruction on the processor, over many choices of registers, and compares the whole
 //! machine state with what Rust computes.
-#![cfg(all(target_arch = "x86_64", target_os = "linux"))]
+#![cfg(all(any(target_arch = "x86_64", target_arch = "aarch64"), unix))]
 
 mod control;
 mod doubles;
@@ -62,7 +62,29 @@ impl Random {
 
     fn integer(&mut self) -> u64 {
         let any = self.next();
-        self.pick(&[0, 1, 127, 128, 255, 1 << 31, (1 << 31) - 1, 1 << 63, u64::MAX, any, any >> 32, any % 70])
+        // What an AArch64 instruction can hold, and what it just cannot.
+        let shifted = (any % 4100) << self.pick(&[0, 12, 16, 32, 48]);
+        let period = self.pick(&[2, 4, 8, 16, 32, 64]);
+        let run = u64::MAX >> (63 - any % period);
+        let repeated =
+            (0..64 / period).fold(0, |bits, index| bits | run << (index * period)).rotate_left(self.next() as u32);
+        self.pick(&[
+            0,
+            1,
+            127,
+            128,
+            255,
+            1 << 31,
+            (1 << 31) - 1,
+            1 << 63,
+            u64::MAX,
+            any,
+            any >> 32,
+            any % 70,
+            shifted,
+            repeated,
+            !shifted,
+        ])
     }
 
     fn machine(&mut self) -> Machine {

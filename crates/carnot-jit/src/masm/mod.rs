@@ -102,7 +102,7 @@ impl<'a> Masm<'a> {
         let stub = self.targets.helper(helper);
         self.push_pair(A1, A0);
         arguments(self);
-        self.call_absolute(stub);
+        self.call_without_frame(stub);
         match result {
             Some(A0) => self.store(W64, at(Register::STACK, 0), A0),
             Some(A1) => self.store(W64, at(Register::STACK, 8), A0),

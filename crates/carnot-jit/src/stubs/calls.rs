@@ -5,7 +5,7 @@ use std::mem::offset_of;
 use carnot_asm::Condition::*;
 use carnot_asm::Size::{S8, S16, S32};
 use carnot_asm::Width::W64;
-use carnot_asm::{Address, FloatRegister, Register, Scale, Test};
+use carnot_asm::{Address, FloatRegister, Register, Scale, Test, frame};
 use carnot_heap::Allocator;
 use carnot_vm::cache::{CallCache, CallState};
 use carnot_vm::{Closure, Constructor, Kind, ObjectBase, Record, Shape, Value, offsets};
@@ -18,11 +18,11 @@ use crate::optimizer::{self, SavedRegisters};
 /// `extern "C" fn(vm, entry, count, frame, feedback)`. Loads the registers of a call from the frame.
 pub(super) fn enter(masm: &mut Masm) {
     masm.enter_frame();
-    masm.mov(W64, RESULT, ENTRY_MARKER);
-    masm.push_pair(SPARE, RESULT);
+    masm.mov(W64, COUNT, ENTRY_MARKER);
+    masm.push_pair(SPARE, COUNT);
     masm.push_pair(VM, TAG);
     masm.push_pair(FRAME, FEEDBACK);
-    for (target, source) in [(VM, A0), (RESULT, A1), (COUNT, A2), (FRAME, A3), (FEEDBACK, A4)] {
+    for (target, source) in [(VM, C_FIRST), (RESULT, A1), (COUNT, A2), (FRAME, A3), (FEEDBACK, A4)] {
         masm.mov(W64, target, source);
     }
     masm.mov_immediate(TAG, Value::NUMBER_TAG);
@@ -129,24 +129,23 @@ pub(super) fn check_callee(masm: &mut Masm) {
 }
 
 pub(super) fn deoptimize(masm: &mut Masm, is_returned_to: bool) {
-    // The call from an exit has left the stack off its alignment by its return address.
-    let pushed = if is_returned_to { 0 } else { 8 };
-    masm.sub(W64, Register::STACK, Register::STACK, (size_of::<SavedRegisters>() + pushed) as i32);
+    // The call from an exit may have left the stack off its alignment by its return address.
+    let lowered_by = size_of::<SavedRegisters>() as i32 + if is_returned_to { 0 } else { frame::PUSHED_BY_CALL };
+    masm.sub(W64, Register::STACK, Register::STACK, lowered_by);
     for register in Register::ARGUMENTS.into_iter().chain(Register::TEMPORARY).chain(Register::PRESERVED) {
         masm.store(W64, at(Register::STACK, offset_of!(SavedRegisters, general) + register.index() * 8), register);
     }
     for register in FloatRegister::ALLOCATABLE {
         masm.store_double(at(Register::STACK, offset_of!(SavedRegisters, float) + register.index() * 8), register);
     }
-    let exit = if is_returned_to {
-        Address::new(Register::FRAME, optimizer::ORIGINAL_RETURN)
+    if is_returned_to {
+        masm.load(W64, A3, Address::new(Register::FRAME, optimizer::ORIGINAL_RETURN));
     } else {
-        at(Register::STACK, size_of::<SavedRegisters>() + pushed)
-    };
-    masm.load(W64, A3, exit);
+        masm.load_return_address(A3, lowered_by);
+    }
     masm.mov(W64, A2, Register::FRAME);
     masm.mov(W64, A1, Register::STACK);
-    masm.mov(W64, A0, VM);
+    masm.mov(W64, C_FIRST, VM);
     masm.call_absolute(optimizer::deoptimize as *const () as usize);
     masm.leave_frame();
     masm.ret();

@@ -113,13 +113,13 @@ impl Targets {
 /// Records the calling frame and its realm, and goes on to a Rust function. Overwrites `RESULT` and `A0`.
 fn thunk(masm: &mut Masm, function: usize) {
     masm.store(W64, at(VM, offsets::EXIT_FRAME), Register::FRAME);
-    masm.load_return_address(RESULT);
+    masm.load_return_address(RESULT, 0);
     masm.store(W64, at(VM, offsets::EXIT_ADDRESS), RESULT);
     masm.load(W64, RESULT, OWNER);
     masm.load(W64, RESULT, at(RESULT, offset_of!(Feedback, realm)));
     masm.store(W64, at(VM, offsets::REALM), RESULT);
-    masm.mov(W64, A0, VM);
-    masm.jump_absolute(function);
+    masm.mov(W64, C_FIRST, VM);
+    masm.tail_call_c(function);
 }
 
 impl Masm<'_> {
@@ -133,15 +133,16 @@ impl Masm<'_> {
 /// Calls a helper with the arguments in `A0` and `A1`, and its result in `A0`. The saved registers lie on
 /// the stack, where the collector finds them.
 fn helper_stub(masm: &mut Masm, helper: Helper, shared: &mut Option<Label>) {
-    const SAVED: [Register; 6] = [RESULT, A2, A3, A4, A5, COUNT];
+    let others = Register::TEMPORARY[2..].iter().copied();
+    let saved: Vec<_> = [RESULT, A2, A3, A4, A5, COUNT].into_iter().chain(others).collect();
     masm.enter_frame();
-    masm.push_pair(SAVED[0], SAVED[1]);
+    masm.push_pair(saved[0], saved[1]);
     masm.mov_immediate(RESULT, helper.address() as u64);
     if let Some(shared) = *shared {
         return masm.jump(shared);
     }
     *shared = Some(masm.here());
-    SAVED[2..].chunks(2).for_each(|pair| masm.push_pair(pair[0], pair[1]));
+    saved[2..].chunks(2).for_each(|pair| masm.push_pair(pair[0], pair[1]));
     masm.reserve_stack(8 * FloatRegister::ALLOCATABLE.len() as u32);
     // A stub without a frame may be the caller, so the alignment is unknown.
     masm.and(W64, Register::STACK, Register::STACK, -carnot_asm::frame::STACK_ALIGNMENT);
@@ -154,12 +155,14 @@ fn helper_stub(masm: &mut Masm, helper: Helper, shared: &mut Option<Label>) {
     floats().for_each(|(slot, register)| masm.store_double(slot, register));
     masm.mov(W64, A2, A1);
     masm.mov(W64, A1, A0);
-    masm.mov(W64, A0, VM);
-    masm.call_indirect(RESULT);
+    let function = if C_FIRST == RESULT { A0 } else { RESULT };
+    masm.mov(W64, function, RESULT);
+    masm.mov(W64, C_FIRST, VM);
+    masm.call_indirect(function);
     masm.mov(W64, A0, RESULT);
     floats().for_each(|(slot, register)| masm.load_double(register, slot));
     (1..)
-        .zip(SAVED)
+        .zip(saved)
         .for_each(|(index, register)| masm.load(W64, register, carnot_asm::Address::new(Register::FRAME, -8 * index)));
     masm.leave_frame();
     masm.ret();

@@ -12,7 +12,7 @@ use crate::program::{self, Class, Instruction, Program, Target};
 use crate::search::Plan;
 use crate::text::{Direction, Encoding};
 
-pub(super) const CONTEXT: Register = Register::ARGUMENTS[0];
+pub(super) const CONTEXT: Register = Register::BESIDE_RETURN;
 pub(super) const POSITION: Register = Register::ARGUMENTS[1];
 pub(super) const SUBJECT: Register = Register::ARGUMENTS[2];
 pub(super) const LEN: Register = Register::ARGUMENTS[3];
@@ -110,6 +110,7 @@ impl<'a> Compiler<'a> {
     fn prologue(&mut self, tables: Label) {
         self.asm.enter_frame();
         SAVED.iter().for_each(|&(first, second)| self.asm.push_pair(first, second));
+        self.asm.mov(W64, CONTEXT, Register::ARGUMENTS[0]);
         for (register, offset) in [
             (START, offset_of!(Context, attempts.start)),
             (FUEL, offset_of!(Context, attempts.fuel)),

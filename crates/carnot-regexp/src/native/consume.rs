@@ -199,7 +199,8 @@ impl<'a> Compiler<'a> {
         const LIVE: [(Register, Register); 3] = [(CONTEXT, CONTEXT), (SUBJECT, LEN), (STACK, START)];
         self.poll();
         LIVE.iter().for_each(|&(first, second)| self.asm.push_pair(first, second));
-        // The context and the position are the first two arguments already.
+        // The position is the second argument already.
+        self.asm.mov(W64, Register::ARGUMENTS[0], CONTEXT);
         self.asm.mov(W32, Register::ARGUMENTS[2], start.0 as i32);
         self.asm.call_absolute(back_reference_helper(self.encoding, direction, folding));
         LIVE.iter().rev().for_each(|&(first, second)| self.asm.pop_pair(first, second));

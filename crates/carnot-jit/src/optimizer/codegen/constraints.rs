@@ -15,6 +15,13 @@ const fn bits(registers: &[Register]) -> u32 {
     }
 }
 
+const fn float_bits(registers: &[FloatRegister]) -> u32 {
+    match registers {
+        [] => 0,
+        [first, rest @ ..] => 1 << first.index() | float_bits(rest),
+    }
+}
+
 const fn fixed(register: Register) -> Location {
     Location::Register(register.index() as u8)
 }
@@ -25,7 +32,7 @@ const fn fixed_float(register: FloatRegister) -> Location {
 
 const CALLER_SAVED: u32 = bits(&Register::ARGUMENTS) | bits(&Register::TEMPORARY);
 const ALLOCATABLE: u32 = CALLER_SAVED | bits(&[SPARE, FEEDBACK, FRAME]);
-const FLOATS: u32 = (1 << FloatRegister::ALLOCATABLE.len()) - 1;
+const FLOATS: u32 = float_bits(&FloatRegister::ALLOCATABLE);
 
 const OPERATION_INPUTS: &[Location] = &[fixed(A1), fixed(A2), fixed(A3), fixed(A4), fixed(A5)];
 const CALL_INPUTS: &[Location] =
@@ -76,8 +83,11 @@ pub(super) fn constraints(graph: &Graph, node: NodeId) -> Constraints {
         Op::Call(target) => call(target.convention),
         Op::Return => Constraints { fixed_inputs: RETURN_INPUTS, ..plain },
         Op::Int(operator) if operator.divides() => {
-            let [result, other] = Register::DIVIDE_CLOBBERS;
-            Constraints { fixed_result: Some(fixed(result)), clobbers: bits(&[other]), ..plain }
+            Register::DIVIDE_CLOBBERS.split_first().map_or(plain, |(&result, others)| Constraints {
+                fixed_result: Some(fixed(result)),
+                clobbers: bits(others),
+                ..plain
+            })
         }
         Op::Box(_) if graph[graph.inputs(node)[0]].repr == Repr::Int64 => {
             Constraints { float_temporary: true, ..early }

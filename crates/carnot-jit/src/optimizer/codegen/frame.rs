@@ -119,7 +119,7 @@ impl Generator<'_> {
                 self.masm.call_indirect(at(RESULT, if indirect { call.target } else { 0 }));
             }
             Convention::Query => {
-                self.masm.mov(W64, A0, VM);
+                self.masm.mov(W64, C_FIRST, VM);
                 self.masm.call_absolute(call.target);
             }
             Convention::Math | Convention::Simple | Convention::Grow | Convention::Operation => {
