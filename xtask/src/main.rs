@@ -2,6 +2,7 @@
 
 #![forbid(unsafe_code)]
 
+mod cross;
 mod test262;
 
 use std::path::{Path, PathBuf};
@@ -13,6 +14,9 @@ use lexopt::prelude::*;
 const HELP: &str = "\
 Usage: cargo xtask TASK
 
+  cross aarch64 [CARGO_TEST_ARGUMENTS...] | i686 [CARGO_TEST_ARGUMENTS...] | wasm | check
+      Run tests on another processor, run an example as WebAssembly, or type-check for other systems.
+      docs/platforms.md lists the tools that each needs.
   test262 [--flags FLAGS] [--engine FILE] [PATH...]
       Run the conformance suite, or the given paths under its test folder. Fails on any difference from
       tests/test262-failures.txt. TEST262_ARCHIVE names an archive to use in place of a download.
@@ -22,6 +26,7 @@ Usage: cargo xtask TASK
 fn main() -> Result<()> {
     let mut parser = lexopt::Parser::from_env();
     match parser.next()? {
+        Some(Value(task)) if task == "cross" => cross::run(parser),
         Some(Value(task)) if task == "test262" => test262::run(parser),
         Some(Value(task)) if task == "tiers" => compare_tiers(parser),
         _ => bail!("{HELP}"),

@@ -53,6 +53,7 @@ carnot_vm::messages! {
     NOT_A_TYPED_ARRAY: Type = "this is not a typed array.";
     NOT_EXTENSIBLE: Type = "% is not extensible";
     NOT_SHARED: Type = "% is not a shared typed array.";
+    CANNOT_WAIT: Type = "This platform has no clock to wait by.";
     NOT_WAITABLE: Type = "% is not an int32 or BigInt64 typed array.";
     OFFSET_OUTSIDE_BUFFER: Range = "Start offset % is outside the bounds of the buffer";
     OFFSET_OUTSIDE_DATA_VIEW: Range = "Offset is outside the bounds of the DataView";

@@ -136,11 +136,18 @@ pub fn require_object(vm: &mut Vm, value: Value) -> JsResult<Object> {
     value.as_object().ok_or_else(|| vm.raise(message::NOT_AN_OBJECT, Quoted(value)))
 }
 
+/// A position or size that a script chose. One too large for 32-bit addresses stays out of all bounds, and two
+/// can still be added.
+#[inline(always)]
+pub(crate) fn narrow(number: u64) -> usize {
+    if usize::BITS < 64 { number.min(isize::MAX as u64) as usize } else { number as usize }
+}
+
 /// Get, as one turn of a loop.
 #[inline]
 pub(crate) fn get_index(vm: &mut Vm, object: Object, index: u64) -> JsResult<Value> {
     vm.poll_interrupt()?;
-    object.own_array().and_then(|array| array.get_dense(index as usize)).map_or_else(|| object.get(vm, index), Ok)
+    object.own_array().and_then(|array| array.get_dense(narrow(index))).map_or_else(|| object.get(vm, index), Ok)
 }
 
 /// A native function that holds up to two values.

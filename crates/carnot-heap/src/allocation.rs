@@ -44,8 +44,7 @@ impl Heap {
     pub fn new(limit: usize, stress: bool) -> io::Result<Self> {
         Ok(Heap {
             allocators: [Allocator::default(); SizeClass::COUNT],
-            // The slack absorbs fragmentation, and what a script allocates before it is stopped.
-            blocks: Blocks::reserve(limit.saturating_mul(2).saturating_add(2 << 30))?,
+            blocks: Blocks::reserve(addresses_for(limit).ok_or(io::ErrorKind::OutOfMemory)?)?,
             recyclable: [const { Vec::new() }; SizeClass::COUNT],
             young_blocks: Vec::new(),
             remembered_cells: Vec::new(),
@@ -196,4 +195,10 @@ impl Heap {
 pub(crate) fn cell_at(address: usize) -> CellPointer {
     // SAFETY: callers pass addresses inside the heap's mapping, which does not contain zero.
     unsafe { NonNull::new_unchecked(std::ptr::with_exposed_provenance_mut(address)) }
+}
+
+/// The slack absorbs fragmentation, and what a script allocates before it is stopped.
+fn addresses_for(limit: usize) -> Option<usize> {
+    let (factor, slack) = if usize::BITS > 32 { (2, 2 << 30) } else { (4, 16 << 20) };
+    limit.checked_mul(factor)?.checked_add(slack).filter(|&bytes| isize::try_from(bytes).is_ok())
 }

@@ -74,6 +74,11 @@ impl Heap {
         self.policy.retained()
     }
 
+    /// The bytes that were allocated since the last collection.
+    pub fn allocated(&self) -> usize {
+        self.policy.allocated
+    }
+
     pub fn limit(&self) -> usize {
         self.policy.limit
     }

@@ -22,4 +22,4 @@ pub use carnot_system::Mapping;
 pub use collection::Collection;
 pub use header::{Age, CellPointer, Header};
 pub use size_class::{GRANULE, SizeClass};
-pub use stack::{stack_pointer, visit_native_stack};
+pub use stack::{SEES_ALL_ROOTS, stack_pointer, visit_native_stack};

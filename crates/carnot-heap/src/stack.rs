@@ -1,9 +1,17 @@
 //! Reading the native stack and registers, which hold the roots of Rust and of compiled code.
 
+/// Whether every pointer that a running function holds can be found. WebAssembly keeps its locals out of
+/// reach, and the registers of other processors are not read.
+pub const SEES_ALL_ROOTS: bool =
+    cfg!(any(target_arch = "x86_64", target_arch = "aarch64", target_arch = "x86", target_arch = "arm"));
+
 /// An address in the caller's frame.
 #[inline(always)]
 pub fn stack_pointer() -> usize {
-    let marker = std::mem::MaybeUninit::<u8>::uninit();
+    // WebAssembly keeps most of a frame on a second, hidden stack. A large marker charges the visible one for that,
+    // once it is inlined into the function that recurses.
+    const MARKER_BYTES: usize = if cfg!(target_family = "wasm") { 512 } else { 1 };
+    let marker = std::mem::MaybeUninit::<[u8; MARKER_BYTES]>::uninit();
     std::hint::black_box(&raw const marker).expose_provenance()
 }
 
@@ -26,6 +34,15 @@ pub unsafe fn visit_native_stack(base: usize, mut visit: impl FnMut(usize)) -> u
 #[cfg(target_arch = "x86_64")]
 #[inline(always)]
 fn saved_registers() -> ([usize; 8], usize) {
+    // Windows preserves these too. Claiming to overwrite them puts them in this frame.
+    #[cfg(windows)]
+    // SAFETY: does nothing.
+    unsafe {
+        std::arch::asm!(
+            "", out("xmm6") _, out("xmm7") _, out("xmm8") _, out("xmm9") _, out("xmm10") _, out("xmm11") _,
+            out("xmm12") _, out("xmm13") _, out("xmm14") _, out("xmm15") _, options(nostack, preserves_flags),
+        );
+    }
     let mut registers = [0; 8];
     let top;
     // SAFETY: writes only the eight words of `registers`.
@@ -54,4 +71,42 @@ fn saved_registers() -> ([usize; 20], usize) {
         );
     }
     (registers, top)
+}
+
+#[cfg(target_arch = "x86")]
+#[inline(always)]
+fn saved_registers() -> ([usize; 4], usize) {
+    let mut registers = [0; 4];
+    let top;
+    // SAFETY: writes only the four words of `registers`.
+    unsafe {
+        std::arch::asm!(
+            "mov [eax], ebx", "mov [eax + 4], ebp", "mov [eax + 8], esi", "mov [eax + 12], edi", "mov eax, esp",
+            inout("eax") registers.as_mut_ptr().expose_provenance() => top, options(nostack, preserves_flags),
+        );
+    }
+    (registers, top)
+}
+
+#[cfg(target_arch = "arm")]
+#[inline(always)]
+fn saved_registers() -> ([usize; 8], usize) {
+    let mut registers = [0; 8];
+    let top;
+    // SAFETY: writes only the eight words of `registers`. Claiming to overwrite the preserved float registers
+    // puts them in this frame.
+    unsafe {
+        std::arch::asm!(
+            "stm r0, {{r4-r11}}", "mov r0, sp",
+            inout("r0") registers.as_mut_ptr().expose_provenance() => top, out("d8") _, out("d9") _, out("d10") _,
+            out("d11") _, out("d12") _, out("d13") _, out("d14") _, out("d15") _, options(nostack, preserves_flags),
+        );
+    }
+    (registers, top)
+}
+
+#[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64", target_arch = "x86", target_arch = "arm")))]
+#[inline(always)]
+fn saved_registers() -> ([usize; 0], usize) {
+    ([], stack_pointer().next_multiple_of(size_of::<usize>()))
 }

@@ -11,7 +11,7 @@ impl StackLimit {
         Self(stack_position().saturating_sub(bytes))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn is_exceeded(self) -> bool {
         stack_position() < self.0
     }
@@ -19,6 +19,8 @@ impl StackLimit {
 
 #[inline(always)]
 fn stack_position() -> usize {
-    let marker = 0u8;
+    // WebAssembly keeps most of a frame on a second, hidden stack. A large marker charges the visible one for that.
+    const MARKER_BYTES: usize = if cfg!(target_family = "wasm") { 512 } else { 1 };
+    let marker = std::mem::MaybeUninit::<[u8; MARKER_BYTES]>::uninit();
     (&raw const marker).addr()
 }

@@ -4,6 +4,8 @@
 
 mod code_region;
 #[cfg(all(target_os = "linux", target_arch = "aarch64"))]
+mod emulator;
+#[cfg(all(target_os = "linux", target_arch = "aarch64"))]
 mod instruction_cache;
 mod mapping;
 

@@ -34,7 +34,6 @@ pub mod code {
     use std::ffi::c_void;
     use std::io;
 
-    use rustix::fs::{MemfdFlags, ftruncate, memfd_create};
     use rustix::mm::{self, MapFlags, MprotectFlags, MremapFlags, ProtFlags};
 
     const SHARED: MapFlags = MapFlags::SHARED.union(MapFlags::NORESERVE);
@@ -45,11 +44,13 @@ pub mod code {
         crate::instruction_cache::prepare()?;
         // Just below the program, calls into the runtime can be direct.
         let hint = ((map as *const () as usize).saturating_sub(2 * len) / len * len) as *mut c_void;
-        // `perf` consults a map of names only for anonymous memory, but emulators cannot map that twice.
-        let (writable, executable) = map_anonymous(hint, len).or_else(|_| map_file(hint, len))?;
-        Ok((writable.cast(), executable.cast()))
+        let views = map_anonymous(hint, len);
+        #[cfg(target_arch = "aarch64")]
+        let views = views.or_else(|_| crate::emulator::map(len));
+        views.map(|(writable, executable)| (writable.cast(), executable.cast()))
     }
 
+    /// Anonymous memory and not a file, because only there does `perf` consult a map of names.
     fn map_anonymous(hint: *mut c_void, len: usize) -> io::Result<(*mut c_void, *mut c_void)> {
         // SAFETY: without `MAP_FIXED` the address is only a hint, so no mapping is replaced. With an old size
         // of zero, `mremap` adds a second view of shared pages. Neither address has gone anywhere else.
@@ -60,17 +61,6 @@ pub mod code {
             mm::mprotect(writable, len, MprotectFlags::READ | MprotectFlags::WRITE)
                 .inspect_err(|_| [executable, writable].into_iter().for_each(release))?;
             Ok((writable, executable))
-        }
-    }
-
-    fn map_file(hint: *mut c_void, len: usize) -> io::Result<(*mut c_void, *mut c_void)> {
-        let file = memfd_create(c"carnot-code", MemfdFlags::CLOEXEC)?;
-        ftruncate(&file, len as u64)?;
-        // SAFETY: without `MAP_FIXED` no mapping is replaced, and the first has gone nowhere when it is undone.
-        unsafe {
-            let executable = mm::mmap(hint, len, EXECUTABLE, SHARED, &file, 0)?;
-            let writable = mm::mmap(std::ptr::null_mut(), len, ProtFlags::READ | ProtFlags::WRITE, SHARED, &file, 0);
-            Ok((writable.inspect_err(|_| _ = mm::munmap(executable, len))?, executable))
         }
     }
 

@@ -26,11 +26,13 @@ impl BigInt {
     pub const MAX_BITS: usize = 1 << 20;
 
     #[inline]
-    fn from_words(vm: &mut Vm, negative: bool, words: &[u64]) -> Gc<BigInt> {
+    fn from_words<W: Copy + Into<u64>>(vm: &mut Vm, negative: bool, words: &[W]) -> Gc<BigInt> {
         let header = Header::new(ShapeId::BIGINT.0, Kind::BigInt as u8, if negative { NEGATIVE } else { 0 }, 0);
-        let bigint = vm.allocate_with_tail(BigInt { header, words: words.len() }, size_of_val(words));
+        // `dashu-int` has words of the processor's size, and two short ones make one of ours.
+        let count = size_of_val(words).div_ceil(8);
+        let bigint = vm.allocate_with_tail(BigInt { header, words: count }, count * 8);
         // SAFETY: the tail has room for the words.
-        unsafe { bigint.tail::<u64>().copy_from_nonoverlapping(words.as_ptr(), words.len()) };
+        unsafe { bigint.tail::<W>().copy_from_nonoverlapping(words.as_ptr(), words.len()) };
         bigint
     }
 
@@ -43,7 +45,7 @@ impl BigInt {
 
     pub fn new(vm: &mut Vm, value: &IBig) -> JsResult<Gc<BigInt>> {
         let (sign, words) = value.as_sign_words();
-        if words.len() * 64 > Self::MAX_BITS {
+        if size_of_val(words) > Self::MAX_BITS / 8 {
             return Err(vm.raise(message::BIGINT_TOO_BIG, ()));
         }
         Ok(Self::from_words(vm, sign == Sign::Negative, words))
@@ -101,10 +103,9 @@ impl Gc<BigInt> {
     }
 
     pub fn to_ibig(self) -> IBig {
-        IBig::from_parts(
-            if self.is_negative() { Sign::Negative } else { Sign::Positive },
-            UBig::from_words(self.magnitude()),
-        )
+        // SAFETY: any bits make an integer, and the library's are no more aligned than ours.
+        let (_, words, _) = unsafe { self.magnitude().align_to() };
+        IBig::from_parts(if self.is_negative() { Sign::Negative } else { Sign::Positive }, UBig::from_words(words))
     }
 
     /// The value, if its magnitude fits one word.

@@ -27,7 +27,12 @@ pub enum Setting {
 }
 
 impl Environment {
+    /// Bare WebAssembly has no clock, and cannot sleep.
+    pub const HAS_SYSTEM_CLOCK: bool = !cfg!(all(target_family = "wasm", target_os = "unknown"));
+
+    /// Without any clock, time stands at the epoch.
     pub fn now(&self) -> SystemTime {
-        self.clock.as_ref().map_or_else(SystemTime::now, |clock| clock())
+        let system = || if Self::HAS_SYSTEM_CLOCK { SystemTime::now() } else { SystemTime::UNIX_EPOCH };
+        self.clock.as_ref().map_or_else(system, |clock| clock())
     }
 }

@@ -91,7 +91,7 @@ impl Vm {
 
     /// Throws if the native stack is nearly full or the script must stop. Every recursion and every loop
     /// whose length a script controls calls this.
-    #[inline]
+    #[inline(always)]
     pub fn poll_interrupt(&mut self) -> JsResult<()> {
         if carnot_heap::stack_pointer() < self.stack_limit.load(Ordering::Relaxed) {
             Err(self.interrupted())

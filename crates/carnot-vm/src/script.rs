@@ -42,7 +42,7 @@ impl Vm {
 
     pub fn run_script(&mut self, source: &Arc<Source>) -> JsResult<Value> {
         let script = self.compile_script(source)?;
-        self.call(script, self.global_object(), &[])
+        self.with_safe_points(|vm| vm.call(script, vm.global_object(), &[]))
     }
 
     /// A closure of a function that no other function contains.

@@ -40,7 +40,7 @@ impl Default for Options {
     fn default() -> Self {
         let (compiler, max_tier, on_bytecode) = (None, Tier::Interpreter, None);
         Options {
-            heap_limit: 4 << 30,
+            heap_limit: if usize::BITS > 32 { (4u64 << 30) as usize } else { 128 << 20 },
             compiler,
             extensions: &[],
             environment: Environment::default(),
@@ -86,6 +86,7 @@ pub struct Vm {
     pub options: Options,
     pub(crate) tiering: Tiering,
     pub(crate) jobs: Jobs,
+    pub(crate) safe_points: SafePoints,
     pub(crate) atoms: Atoms,
     pub(crate) extra_views: ExtraViews,
     /// New cells that must survive minor collections, because tables that only full ones clear point to them.
@@ -166,6 +167,7 @@ impl Vm {
             options,
             tiering: Tiering::default(),
             jobs: Jobs::default(),
+            safe_points: SafePoints::default(),
             atoms: Atoms::with_capacity(200),
             extra_views: ExtraViews::default(),
             promoted: Vec::new(),
@@ -196,6 +198,7 @@ impl Vm {
                 vm.dead_cell = Some(PropertyCell::dead(vm));
                 vm.realm = Some(vm.create_realm());
             }
+            vm.collect_if_postponed();
             action(vm)
         }
         if self.stack_base != 0 {

@@ -27,7 +27,8 @@ pub struct Builder {
 
 impl Default for Builder {
     fn default() -> Self {
-        let options = Options { compiler: COMPILER, extensions: EXTENSIONS, max_tier: Tier::Top, ..Options::default() };
+        let max_tier = if carnot_system::COMPILES_BY_DEFAULT { Tier::Top } else { Tier::Interpreter };
+        let options = Options { compiler: COMPILER, extensions: EXTENSIONS, max_tier, ..Options::default() };
         Builder { options, stack_size: None, loader: None, exposes_gc: false, exposes_test262: false }
     }
 }

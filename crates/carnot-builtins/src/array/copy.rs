@@ -87,6 +87,7 @@ pub(super) fn flat(vm: &mut Vm, this: Value, args: Args) -> JsResult<Value> {
 
 /// <https://tc39.es/ecma262/#sec-flattenintoarray>
 fn flatten(vm: &mut Vm, target: Object, mut count: u64, source: Object, len: u64, depth: u64) -> JsResult<u64> {
+    vm.poll_interrupt()?;
     for index in 0..len {
         let Some(value) = find_index(vm, source, index)? else { continue };
         if let Some(inner) = value.as_object().filter(|_| depth > 0)

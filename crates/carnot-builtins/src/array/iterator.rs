@@ -50,7 +50,7 @@ fn step(vm: &mut Vm, this: Value) -> JsResult<Option<Value>> {
     let stored = match typed {
         _ if kind == IterationKind::Keys => return Ok(Some(index.into())),
         Some(typed) => typed.get_element(vm, index as usize),
-        None => iterated.own_array().and_then(|array| array.get_dense(index as usize)),
+        None => iterated.own_array().and_then(|array| array.get_dense(narrow(index))),
     };
     let value = stored.map_or_else(|| iterated.get(vm, index), Ok)?;
     Ok(Some(kind.select(vm, index.into(), value)))

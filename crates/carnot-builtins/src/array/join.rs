@@ -47,7 +47,7 @@ pub(crate) fn join_elements(
     separator: Units,
     convert: impl Fn(&mut Vm, Value) -> JsResult<JsString>,
 ) -> JsResult<JsString> {
-    vm.check_string_length((len.saturating_sub(1) as usize).saturating_mul(separator.len()))?;
+    vm.check_string_length(narrow(len.saturating_sub(1)).saturating_mul(separator.len()))?;
     let mut text = StringBuilder::with_capacity(len.min(1 << 12) as usize * (separator.len().min(8) + 8));
     for index in 0..len {
         if index > 0 {

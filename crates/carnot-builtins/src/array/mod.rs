@@ -123,7 +123,7 @@ fn as_plain(vm: &Vm, object: Object, len: u64) -> Option<Gc<Array>> {
 #[inline]
 fn find_index(vm: &mut Vm, object: Object, index: u64) -> JsResult<Option<Value>> {
     vm.poll_interrupt()?;
-    match object.own_array().and_then(|array| array.get_dense(index as usize)) {
+    match object.own_array().and_then(|array| array.get_dense(narrow(index))) {
         Some(value) => Ok(Some(value)),
         None => object.has_property(vm, index)?.then(|| object.get(vm, index)).transpose(),
     }

@@ -19,7 +19,7 @@ fn detached(vm: &mut Vm, args: Args, owner: &str) -> Throw {
 }
 
 fn to_size(vm: &mut Vm, value: Value, error: Message) -> JsResult<usize> {
-    value.to_index(vm, error).map(|size| size as usize)
+    value.to_index(vm, error).map(narrow)
 }
 
 /// What a relative start and end select of `len` items.

@@ -40,7 +40,7 @@ impl Vm {
     #[cold]
     #[inline(never)]
     fn allocate_slowly(&mut self, size: usize) -> CellPointer {
-        if let Some(collection) = self.heap.due_collection(size) {
+        if let Some(collection) = self.heap.due_collection(size).filter(|&due| !self.postpones(due)) {
             self.collect(collection);
             if collection == Collection::Full && self.heap.retained() + size > self.heap.limit() {
                 // The heap has slack for what is allocated until the script next polls.

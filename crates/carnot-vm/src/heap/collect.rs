@@ -9,6 +9,9 @@ use crate::Vm;
 impl Vm {
     #[inline(never)]
     pub fn collect(&mut self, collection: Collection) {
+        if self.postpones(collection) {
+            return;
+        }
         let (ambiguous, root_bytes) = self.scan_stacks();
         let (cells, slots) = self.heap.begin_collection(collection);
         // A remembered slot may lie in storage that has been given up since, so its word is ambiguous too.
@@ -50,7 +53,8 @@ impl Vm {
         let native_bytes = unsafe { carnot_heap::visit_native_stack(self.stack_base, visit) };
         let used = self.stack.used();
         // SAFETY: the used part of the JavaScript stack is mapped.
-        found.extend(used.clone().step_by(8).filter_map(|slot| self.heap.find_cell(unsafe { read_word(slot) })));
+        let words = used.clone().step_by(size_of::<usize>()).map(|slot| unsafe { read_word(slot) });
+        found.extend(words.filter_map(|word| self.heap.find_cell(word)));
         (found, native_bytes + used.len())
     }
 }

@@ -87,7 +87,7 @@ macro_rules! word_enum {
     };
 }
 
-#[repr(transparent)]
+#[repr(C, align(8))]
 pub struct Field<T>(Cell<u64>, PhantomData<T>);
 
 impl<T: Word> Field<T> {

@@ -16,11 +16,17 @@ pub(crate) struct Tracer<'a> {
     pub weak: Option<WeakLists>,
 }
 
+/// Where addresses have 32 bits, the low half of a number must not pass for one.
+#[inline(always)]
+fn address_in(word: u64) -> usize {
+    usize::try_from(word).unwrap_or(0)
+}
+
 impl Tracer<'_> {
     #[inline(always)]
     pub fn mark(&mut self, word: impl Word) {
         // SAFETY: a `Word` that is an address is that of a live cell.
-        unsafe { self.vm.heap.mark(word.to_word() as usize) }
+        unsafe { self.vm.heap.mark(address_in(word.to_word())) }
     }
 
     /// Marks the cell around `address`, if there is one.
@@ -51,7 +57,7 @@ impl Tracer<'_> {
     fn mark_range(&mut self, first: *const u64, count: usize) {
         for index in 0..count {
             // SAFETY: callers pass words of a live cell, each of which is a cell's address or none in the heap.
-            unsafe { self.vm.heap.mark(first.add(index).read() as usize) }
+            unsafe { self.vm.heap.mark(address_in(first.add(index).read())) }
         }
     }
 

@@ -44,7 +44,7 @@ impl Stack {
 }
 
 /// Baseline code fills in only the callee, and the count if the function keeps its arguments.
-#[repr(C)]
+#[repr(C, align(8))]
 pub struct FrameHeader {
     pub callee: Object,
     /// An interpreted function's feedback, or a native function's new target.

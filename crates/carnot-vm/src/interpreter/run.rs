@@ -81,6 +81,7 @@ pub(super) unsafe fn run(vm: &mut Vm, mut frame: Frame, mut pc: *const Instructi
                             attempt!($prepare(vm, closure));
                             frame = attempt!(vm.push_frame(callee_feedback, $count, Some(frame)));
                             (feedback, pc) = (callee_feedback, callee_feedback.instructions);
+                            vm.pass_safe_point();
                             continue 'dispatch;
                         }
                         next!($instruction, $dst => attempt!(vm.$dispatch($count)))
@@ -197,6 +198,7 @@ pub(super) unsafe fn run(vm: &mut Vm, mut frame: Frame, mut pc: *const Instructi
                         continue 'dispatch;
                     }
                     I::Loop { target } => {
+                        vm.pass_safe_point();
                         attempt!(vm.poll_interrupt());
                         pc = pc.byte_offset(target.0 as isize);
                         feedback.budget.set(feedback.budget.get() - Feedback::LOOP_COST);

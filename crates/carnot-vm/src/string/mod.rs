@@ -80,6 +80,8 @@ impl Vm {
     /// Throws if no string can be this long.
     #[inline]
     pub fn check_string_length(&mut self, length: usize) -> JsResult<()> {
+        // A 32-bit heap has no slack for a string that is larger than its limit.
+        let length = if usize::BITS <= 32 && length > self.heap.limit() / 2 { usize::MAX } else { length };
         if length > StringCell::MAX_LENGTH { Err(self.raise(message::INVALID_STRING_LENGTH, ())) } else { Ok(()) }
     }
 

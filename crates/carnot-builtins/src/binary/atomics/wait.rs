@@ -52,7 +52,7 @@ pub(super) fn notify(vm: &mut Vm, _: Value, args: Args) -> JsResult<Value> {
     let array = waitable_array(vm, args.get(0))?;
     let place = Place::within(vm, array, args)?;
     let count = args.get(2).defined().map_or(Ok(u64::MAX), |count| count.to_length(vm))?;
-    let woken = shared_word(place).map_or(0, |word| word.notify(count as usize));
+    let woken = shared_word(place).map_or(0, |word| word.notify(narrow(count)));
     // This engine's own waiters settle now, in the order of the script's other jobs.
     while let Some(wait) = vm.extension::<AsyncWaits>().take_notified(Duration::ZERO) {
         wait.settle(vm);
@@ -139,6 +139,9 @@ impl Request {
         let place = Place::within(vm, array, args)?;
         let expected = Element(place.encode(vm, args.get(2))?);
         let seconds = args.get(3).to_number(vm)? / 1000.0;
+        if !Environment::HAS_SYSTEM_CLOCK {
+            return Err(vm.raise(message::CANNOT_WAIT, ()));
+        }
         let timeout =
             if seconds <= 0.0 { Duration::ZERO } else { Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX) };
         Ok(Request { place, expected, timeout })
@@ -204,7 +207,8 @@ impl AsyncWaits {
     }
 
     fn take_notified(&mut self, patience: Duration) -> Option<AsyncWait> {
-        self.take(self.inbox.recv_timeout(patience).ok()?)
+        // Any timeout reads the clock, which not every platform has.
+        self.take(if patience.is_zero() { self.inbox.try_recv().ok() } else { self.inbox.recv_timeout(patience).ok() }?)
     }
 
     fn take_ended(&mut self, patience: Duration) -> Option<AsyncWait> {

@@ -41,7 +41,7 @@ impl Species {
     /// <https://tc39.es/ecma262/#sec-allocatetypedarraybuffer>
     pub fn allocate(self, vm: &mut Vm, length: usize) -> JsResult<Gc<TypedArray>> {
         let buffer_prototype = vm.intrinsic(Intrinsic::ArrayBufferPrototype);
-        let buffer = ArrayBuffer::new(vm, buffer_prototype, length * self.element_type.size(), None)?;
+        let buffer = ArrayBuffer::new(vm, buffer_prototype, length.saturating_mul(self.element_type.size()), None)?;
         Ok(self.wrap(vm, buffer, 0, Some(length)))
     }
 
@@ -79,7 +79,7 @@ impl Species {
         }
         let byte_length = buffer.byte_length();
         let fixed_length = match length {
-            Some(length) if offset + length * size > byte_length => {
+            Some(length) if length.saturating_mul(size).saturating_add(offset) > byte_length => {
                 return Err(vm.raise(message::INVALID_TYPED_ARRAY_LENGTH, length));
             }
             Some(length) => Some(length),
@@ -104,7 +104,7 @@ fn gather(vm: &mut Vm, source: Value, is_read_at_once: bool) -> JsResult<(Object
     }
     let Some(method) = source.get_method(vm, WellKnown::Iterator)? else {
         let object = source.to_object(vm)?;
-        return Ok((object, object.length_of_array_like(vm)? as usize));
+        return Ok((object, narrow(object.length_of_array_like(vm)?)));
     };
     let values = Array::new(vm);
     Iteration::from_method(vm, source, method)?.for_each(vm, |vm, value| values.push(vm, value))?;

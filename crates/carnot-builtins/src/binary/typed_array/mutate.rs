@@ -38,7 +38,8 @@ pub(super) fn reverse(vm: &mut Vm, this: Value, args: Args) -> JsResult<Value> {
 /// <https://tc39.es/ecma262/#sec-%typedarray%.prototype.set>
 pub(super) fn set(vm: &mut Vm, this: Value, args: Args) -> JsResult<Value> {
     let target = require_typed(vm, this)?;
-    let offset = usize::try_from(args.get(1).to_i64(vm)?).map_err(|_| vm.raise(message::OFFSET_OUT_OF_BOUNDS, ()))?;
+    let offset =
+        u64::try_from(args.get(1).to_i64(vm)?).map(narrow).map_err(|_| vm.raise(message::OFFSET_OUT_OF_BOUNDS, ()))?;
     let target_len = current_length(vm, target, args)?;
     let require_fit = |vm: &mut Vm, len: usize| {
         if offset + len <= target_len { Ok(()) } else { Err(vm.raise(message::OFFSET_OUT_OF_BOUNDS, ())) }
@@ -50,7 +51,7 @@ pub(super) fn set(vm: &mut Vm, this: Value, args: Args) -> JsResult<Value> {
         elements::copy(vm, target, offset, source, 0..len);
     } else {
         let source = args.get(0).to_object(vm)?;
-        let len = source.length_of_array_like(vm)? as usize;
+        let len = narrow(source.length_of_array_like(vm)?);
         require_fit(vm, len)?;
         elements::copy_array_like(vm, target, offset, source, len)?;
     }

@@ -41,7 +41,7 @@ pub(super) fn index_of(vm: &mut Vm, this: Value, args: Args) -> JsResult<Value> 
 pub(super) fn last_index_of(vm: &mut Vm, this: Value, args: Args) -> JsResult<Value> {
     let (array, len) = validate(vm, this, args)?;
     let last = if len > 0 && args.len() > 1 { args.get(1).to_i64(vm)? } else { -1 };
-    let end = if last < 0 { (last + len as i64 + 1).max(0) as usize } else { len.min(last as usize + 1) };
+    let end = if last < 0 { (last + len as i64 + 1).max(0) as usize } else { len.min(narrow(last as u64) + 1) };
     Ok(find(vm, array, 0..end, args.get(0), Direction::Backward).map_or(NOT_FOUND, Value::from))
 }
 

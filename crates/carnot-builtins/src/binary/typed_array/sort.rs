@@ -41,7 +41,7 @@ fn sort_by_script(vm: &mut Vm, array: Gc<TypedArray>, comparator: Value) -> JsRe
     if len > Array::MOST_DENSE {
         return Err(vm.raise(message::TOO_LONG_FOR_COMPARATOR, ()));
     }
-    vm.ensure_room(len * 2 * size_of::<Value>())?;
+    vm.ensure_room(len.saturating_mul(2 * size_of::<Value>()))?;
     let items = List::with_capacity(vm, len);
     for index in 0..len {
         vm.poll_interrupt()?;

@@ -117,7 +117,7 @@ impl Found for Matcher {
 
 /// <https://tc39.es/ecma262/#sec-advancestringindex>
 pub(super) fn advance(text: Units, index: u64, is_unicode: bool) -> u64 {
-    index + text.code_point_at(index as usize).filter(|_| is_unicode).map_or(1, |(_, length)| length as u64)
+    index + text.code_point_at(narrow(index)).filter(|_| is_unicode).map_or(1, |(_, length)| length as u64)
 }
 
 #[cold]

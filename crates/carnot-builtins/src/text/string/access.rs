@@ -14,25 +14,25 @@ fn positioned<'a>(vm: &mut Vm, this: Value, args: Args) -> JsResult<(Units<'a>, 
 pub(super) fn at(vm: &mut Vm, this: Value, args: Args) -> JsResult<Value> {
     let (units, position) = positioned(vm, this, args)?;
     let index = if position < 0 { position + units.len() as i64 } else { position };
-    Ok(units.get(index as usize).map_or(Value::UNDEFINED, |unit| vm.character(unit).into()))
+    Ok(units.get(narrow(index as u64)).map_or(Value::UNDEFINED, |unit| vm.character(unit).into()))
 }
 
 /// <https://tc39.es/ecma262/#sec-string.prototype.charat>
 pub(super) fn char_at(vm: &mut Vm, this: Value, args: Args) -> JsResult<Value> {
     let (units, position) = positioned(vm, this, args)?;
-    Ok(units.get(position as usize).map_or(vm.empty_string(), |unit| vm.character(unit)).into())
+    Ok(units.get(narrow(position as u64)).map_or(vm.empty_string(), |unit| vm.character(unit)).into())
 }
 
 /// <https://tc39.es/ecma262/#sec-string.prototype.charcodeat>
 pub(super) fn char_code_at(vm: &mut Vm, this: Value, args: Args) -> JsResult<Value> {
     let (units, position) = positioned(vm, this, args)?;
-    Ok(units.get(position as usize).map_or(Value::NAN, Value::from))
+    Ok(units.get(narrow(position as u64)).map_or(Value::NAN, Value::from))
 }
 
 /// <https://tc39.es/ecma262/#sec-string.prototype.codepointat>
 pub(super) fn code_point_at(vm: &mut Vm, this: Value, args: Args) -> JsResult<Value> {
     let (units, position) = positioned(vm, this, args)?;
-    Ok(units.code_point_at(position as usize).map_or(Value::UNDEFINED, |(code_point, _)| code_point.into()))
+    Ok(units.code_point_at(narrow(position as u64)).map_or(Value::UNDEFINED, |(code_point, _)| code_point.into()))
 }
 
 /// <https://tc39.es/ecma262/#sec-string.prototype.slice>
