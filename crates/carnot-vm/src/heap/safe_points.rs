@@ -14,6 +14,8 @@ pub(crate) struct SafePoints {
     is_reached: bool,
     /// The Rust functions outside the outermost activation hold no cell that is not rooted.
     host_holds_nothing: bool,
+    /// The host has entered the engine from within the outermost entry, whose functions may hold cells.
+    was_reentered: bool,
 }
 
 impl Vm {
@@ -35,7 +37,7 @@ impl Vm {
     /// Runs a script for a caller that needs no cell afterwards, unless a function that is running called it.
     #[inline(always)]
     pub(crate) fn with_safe_points<R>(&mut self, run: impl FnOnce(&mut Vm) -> R) -> R {
-        if SEES_ALL_ROOTS || !self.stack.used().is_empty() {
+        if SEES_ALL_ROOTS || self.safe_points.was_reentered || !self.stack.used().is_empty() {
             return run(self);
         }
         self.safe_points.host_holds_nothing = true;
@@ -54,9 +56,25 @@ impl Vm {
         }
     }
 
+    #[inline(always)]
+    pub(crate) fn pass_outermost_entry(&mut self) {
+        if !SEES_ALL_ROOTS {
+            self.safe_points.was_reentered = false;
+            self.collect_if_postponed();
+        }
+    }
+
+    /// The host calls this whenever it enters an engine that it has entered already.
+    #[inline(always)]
+    pub fn note_reentry(&mut self) {
+        if !SEES_ALL_ROOTS {
+            self.safe_points.was_reentered = true;
+        }
+    }
+
     /// No Rust function may hold a cell that is not rooted.
     #[inline(always)]
-    pub(crate) fn collect_if_postponed(&mut self) {
+    fn collect_if_postponed(&mut self) {
         if !SEES_ALL_ROOTS && let Some(collection) = self.safe_points.postponed.take() {
             self.safe_points.is_reached = true;
             self.collect(collection);
