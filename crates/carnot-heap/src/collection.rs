@@ -74,6 +74,11 @@ impl Heap {
         self.policy.retained()
     }
 
+    /// The bytes that were allocated since the last collection.
+    pub fn allocated(&self) -> usize {
+        self.policy.allocated
+    }
+
     /// Whether this many more bytes stay within the limit. Small cells that are still young are not counted.
     #[inline]
     pub fn has_room_for(&self, bytes: usize) -> bool {

@@ -9,9 +9,12 @@ use crate::Vm;
 impl Vm {
     #[inline(never)]
     pub fn collect(&mut self, collection: Collection) {
-        self.observe_collection(collection, |vm| vm.mark_and_clear(collection));
+        if !self.postpones(collection) {
+            self.observe_collection(collection, |vm| vm.mark_and_clear(collection));
+        }
     }
 
+    #[inline(never)]
     fn mark_and_clear(&mut self, collection: Collection) {
         let (ambiguous, root_bytes) = self.scan_stacks();
         let (cells, slots) = self.heap.begin_collection(collection);
@@ -57,7 +60,8 @@ impl Vm {
         let native_bytes = unsafe { carnot_heap::visit_native_stack(self.stack_base, visit) };
         let used = self.stack.used();
         // SAFETY: the used part of the JavaScript stack is mapped.
-        found.extend(used.clone().step_by(8).filter_map(|slot| self.heap.find_cell(unsafe { read_word(slot) })));
+        let words = used.clone().step_by(size_of::<usize>()).map(|slot| unsafe { read_word(slot) });
+        found.extend(words.filter_map(|word| self.heap.find_cell(word)));
         (found, native_bytes + used.len())
     }
 }

@@ -105,6 +105,7 @@ impl Shared {
         // SAFETY: this thread holds the lock, and any borrow further up its stack has lent out this pointer.
         let vm = unsafe { state.vm.get().ok_or_else(|| self.absence.clone())?.as_mut() };
         if state.is_running.get() {
+            vm.note_reentry();
             return Context::new(self, &state, vm).in_realm(realm).map(|mut context| action(&mut context));
         }
         let stack_size = self.settings.stack_size.map_or_else(crate::stack::remaining, Ok).map_err(Error::system)?;
