@@ -20,8 +20,13 @@ for (const name of fs.readdirSync(__dirname).filter((name) => name.endsWith(".js
   const text = fs.readFileSync(slow, "utf8");
   fs.writeFileSync(fixed, text.replace(/^.*\n *\/\/ fix:/gm, ""));
   const [first] = JSON.parse(run("explain", "--json", slow).stderr).findings;
-  const isRight = text.split("\n")[first?.place.line - 1]?.endsWith("// blame") && run(slow).stdout === run(fixed).stdout;
-  console.log(name.padEnd(22), `${isRight ? "right" : "WRONG"}: ${first?.cause}`.padEnd(24), `${(time(slow) / time(fixed)).toFixed(1)}x faster once fixed`);
+  const isRight =
+    text.split("\n")[first?.place.line - 1]?.endsWith("// blame") && run(slow).stdout === run(fixed).stdout;
+  console.log(
+    name.padEnd(22),
+    `${isRight ? "right" : "WRONG"}: ${first?.cause}`.padEnd(24),
+    `${(time(slow) / time(fixed)).toFixed(1)}x faster once fixed`,
+  );
   if (!isRight) process.exitCode = 1;
 }
 fs.rmSync(folder, { recursive: true });

@@ -15,12 +15,19 @@ const MAX_BUFFER = 1024 * 1024;
 /** Takes `file, args, options, callback`, of which any but the first may be left out. */
 function sort(file, ...rest) {
   const options = rest.find((value) => typeof value === "object" && value !== null && !Array.isArray(value)) ?? {};
-  return { file: checkString(file, "file"), args: (rest.find(Array.isArray) ?? []).map(String), options, callback: rest.find((value) => typeof value === "function") };
+  return {
+    file: checkString(file, "file"),
+    args: (rest.find(Array.isArray) ?? []).map(String),
+    options,
+    callback: rest.find((value) => typeof value === "function"),
+  };
 }
 
 function streamChoices(stdio = "pipe") {
-  if (Array.isArray(stdio) && stdio.slice(3).some((choice) => choice && choice !== "ignore")) throw unsupported("A fourth stream to a child process");
-  const choose = (choice, fd) => (choice === "inherit" ? fd : choice === "overlapped" ? "pipe" : (choice?.fd ?? choice ?? "pipe"));
+  if (Array.isArray(stdio) && stdio.slice(3).some((choice) => choice && choice !== "ignore"))
+    throw unsupported("A fourth stream to a child process");
+  const choose = (choice, fd) =>
+    choice === "inherit" ? fd : choice === "overlapped" ? "pipe" : (choice?.fd ?? choice ?? "pipe");
   return [0, 1, 2].map((fd) => choose(Array.isArray(stdio) ? stdio[fd] : stdio, fd));
 }
 
@@ -28,13 +35,26 @@ function streamChoices(stdio = "pipe") {
 function commandOf({ file, args, options }) {
   const { argv0, cwd, detached, env = process.env, gid, shell, stdio, uid } = options;
   const environment = [];
-  for (const name in env ?? process.env) if ((env ?? process.env)[name] !== undefined) environment.push([name, `${(env ?? process.env)[name]}`]);
-  const program = shell ? { file: shell === true ? "/bin/sh" : shell, args: ["-c", [file, ...args].join(" ")] } : { file, args };
+  for (const name in env ?? process.env)
+    if ((env ?? process.env)[name] !== undefined) environment.push([name, `${(env ?? process.env)[name]}`]);
+  const program = shell
+    ? { file: shell === true ? "/bin/sh" : shell, args: ["-c", [file, ...args].join(" ")] }
+    : { file, args };
   const folder = cwd?.href ? require("url").fileURLToPath(cwd) : cwd || undefined;
-  return { ...program, argv0, cwd: folder, detached: Boolean(detached), environment, gid, stdio: streamChoices(stdio), uid };
+  return {
+    ...program,
+    argv0,
+    cwd: folder,
+    detached: Boolean(detached),
+    environment,
+    gid,
+    stdio: streamChoices(stdio),
+    uid,
+  };
 }
 
-const startFailure = (error, call, { file, args }) => Object.assign(error, { message: `${call} ${file} ${error.code}`, syscall: `${call} ${file}`, spawnargs: args });
+const startFailure = (error, call, { file, args }) =>
+  Object.assign(error, { message: `${call} ${file} ${error.code}`, syscall: `${call} ${file}`, spawnargs: args });
 
 class ChildProcess extends EventEmitter {
   #request;
@@ -49,12 +69,20 @@ class ChildProcess extends EventEmitter {
     try {
       const [pid, request, pipes] = native.start(command, (error, ending) => this.#end(error, ending));
       [this.pid, this.#request] = [pid, request];
-      this.#connect(pipes.map((fd, index) => (fd === undefined ? null : new (require("#pipes")[index === 0 ? "PipeWriter" : "PipeReader"])(fd))));
+      this.#connect(
+        pipes.map((fd, index) =>
+          fd === undefined ? null : new (require("#pipes")[index === 0 ? "PipeWriter" : "PipeReader"])(fd),
+        ),
+      );
       process.nextTick(() => this.emit("spawn"));
     } catch (error) {
       if (error.errno === undefined) throw error;
       const { PassThrough } = require("stream");
-      this.#connect(command.stdio.map((choice, index) => (choice !== "pipe" ? null : index === 0 ? new PassThrough() : new PassThrough().end())));
+      this.#connect(
+        command.stdio.map((choice, index) =>
+          choice !== "pipe" ? null : index === 0 ? new PassThrough() : new PassThrough().end(),
+        ),
+      );
       process.nextTick(() => this.#end(startFailure(error, "spawn", command), [error.errno]));
     }
   }
@@ -70,7 +98,9 @@ class ChildProcess extends EventEmitter {
     if (error) this.emit("error", error);
     else this.emit("exit", this.exitCode, this.signalCode);
     // Output that nobody reads would keep `close` from coming.
-    process.nextTick(() => [this.stdout, this.stderr].forEach((output) => output?.readableFlowing === null && output.resume()));
+    process.nextTick(() =>
+      [this.stdout, this.stderr].forEach((output) => output?.readableFlowing === null && output.resume()),
+    );
     this.#close();
   }
 
@@ -99,14 +129,22 @@ class ChildProcess extends EventEmitter {
 function start(call) {
   const [child, { killSignal, signal, timeout }] = [new ChildProcess(), call.options];
   child.spawn(commandOf(call));
-  const timer = timeout > 0 ? require("timers").setTimeout(() => child.kill(killSignal), timeout).unref() : undefined;
+  const timer =
+    timeout > 0
+      ? require("timers")
+          .setTimeout(() => child.kill(killSignal), timeout)
+          .unref()
+      : undefined;
   const ignoreSignal = onAbort(signal, (error) => child.kill(killSignal) && child.emit("error", error));
   return child.once("exit", () => (timer?.close(), ignoreSignal()));
 }
 
 function startCollecting(call) {
   const { encoding = "utf8", killSignal, maxBuffer = MAX_BUFFER } = call.options;
-  const [child, cmd] = [start({ ...call, options: { ...call.options, stdio: "pipe" } }), [call.file, ...call.args].join(" ")];
+  const [child, cmd] = [
+    start({ ...call, options: { ...call.options, stdio: "pipe" } }),
+    [call.file, ...call.args].join(" "),
+  ];
   let failure;
   const collect = (name) => {
     let [chunks, length] = [[], 0];
@@ -124,23 +162,40 @@ function startCollecting(call) {
   child.on("error", (error) => (failure ??= error));
   return child.on("close", (code, signal) => {
     const [stdout, stderr] = outputs.map((output) => output());
-    if (code !== 0) failure ??= Object.assign(new Error(`Command failed: ${cmd}\n${stderr}`), { code, killed: child.killed, signal });
+    if (code !== 0)
+      failure ??= Object.assign(new Error(`Command failed: ${cmd}\n${stderr}`), { code, killed: child.killed, signal });
     call.callback?.(failure ? Object.assign(failure, { cmd }) : null, stdout, stderr);
   });
 }
 
 function run(call) {
   const { encoding, input, killSignal = "SIGTERM", maxBuffer = MAX_BUFFER, timeout } = call.options;
-  const command = { ...commandOf(call), input: input ? toBytes(input, undefined, "options.input") : undefined, maxBuffer, timeout: timeout || undefined };
+  const command = {
+    ...commandOf(call),
+    input: input ? toBytes(input, undefined, "options.input") : undefined,
+    maxBuffer,
+    timeout: timeout || undefined,
+  };
   if (input) command.stdio[0] = "pipe";
   try {
-    const [pid, [status = null, signal], outputs, code] = native.run({ ...command, killSignal: signals()[killSignal] ?? killSignal });
+    const [pid, [status = null, signal], outputs, code] = native.run({
+      ...command,
+      killSignal: signals()[killSignal] ?? killSignal,
+    });
     const [stdout, stderr] = outputs.map((bytes) => (bytes ? present(bytes, encoding) : null));
     const error = code && { error: startFailure(Object.assign(new Error(), { code }), "spawnSync", command) };
     return { ...error, status, signal: signalName(signal), output: [null, stdout, stderr], pid, stdout, stderr };
   } catch (error) {
     if (error.errno === undefined) throw error;
-    return { error: startFailure(error, "spawnSync", command), status: null, signal: null, output: null, pid: 0, stdout: null, stderr: null };
+    return {
+      error: startFailure(error, "spawnSync", command),
+      status: null,
+      signal: null,
+      output: null,
+      pid: 0,
+      stdout: null,
+      stderr: null,
+    };
   }
 }
 
@@ -170,7 +225,9 @@ module.exports = {
 for (const starter of [module.exports.exec, module.exports.execFile]) {
   starter[customPromisify] = (...values) => {
     const { promise, resolve, reject } = Promise.withResolvers();
-    const child = starter(...values, (error, stdout, stderr) => (error ? reject(Object.assign(error, { stdout, stderr })) : resolve({ stdout, stderr })));
+    const child = starter(...values, (error, stdout, stderr) =>
+      error ? reject(Object.assign(error, { stdout, stderr })) : resolve({ stdout, stderr }),
+    );
     return Object.assign(promise, { child });
   };
 }

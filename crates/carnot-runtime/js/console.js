@@ -38,13 +38,17 @@ function duration(milliseconds) {
 function methods(output, errors) {
   const [counts, timers] = [new Map(), new Map()];
   let indent = "";
-  const printer = (to) => (...values) => {
-    const line = formatLine(to, values);
-    to.write(`${indent ? indent + line.replaceAll("\n", `\n${indent}`) : line}\n`);
-  };
+  const printer =
+    (to) =>
+    (...values) => {
+      const line = formatLine(to, values);
+      to.write(`${indent ? indent + line.replaceAll("\n", `\n${indent}`) : line}\n`);
+    };
   const [log, warn] = [printer(output), printer(errors)];
   const timeLog = (label = "default", ...values) =>
-    timers.has(label) ? log(`%s: ${duration(require("#loop").now() - timers.get(label))}`, label, ...values) : warn("Warning: No such label '%s'", label);
+    timers.has(label)
+      ? log(`%s: ${duration(require("#loop").now() - timers.get(label))}`, label, ...values)
+      : warn("Warning: No such label '%s'", label);
   const group = (...label) => {
     if (label.length > 0) log(...label);
     indent += "  ";
@@ -64,7 +68,8 @@ function methods(output, errors) {
     timeLog,
     trace,
     assert(condition, ...values) {
-      if (!condition) warn(typeof values[0] === "string" ? `Assertion failed: ${values.shift()}` : "Assertion failed", ...values);
+      if (!condition)
+        warn(typeof values[0] === "string" ? `Assertion failed: ${values.shift()}` : "Assertion failed", ...values);
     },
     clear: () => void (output.options().colors && output.write("\x1b[1;1H\x1b[0J")),
     count: (label = "default") => log(`${label}: ${counts.set(label, (counts.get(label) ?? 0) + 1).get(label)}`),
@@ -72,7 +77,8 @@ function methods(output, errors) {
     group,
     groupCollapsed: group,
     groupEnd: () => void (indent = indent.slice(2)),
-    table: (data, columns) => log(typeof data === "object" && data !== null ? require("#table")(data, columns, output.options()) : data),
+    table: (data, columns) =>
+      log(typeof data === "object" && data !== null ? require("#table")(data, columns, output.options()) : data),
     debug: printer(output),
     info: printer(output),
     dirxml: printer(output),
@@ -81,16 +87,26 @@ function methods(output, errors) {
 
 function Console(options, errorStream) {
   if (!new.target && !(this instanceof Console)) return new Console(options, errorStream);
-  const { stdout, stderr = stdout, colorMode, inspectOptions } = options?.write ? { stdout: options, stderr: errorStream } : (options ?? {});
+  const {
+    stdout,
+    stderr = stdout,
+    colorMode,
+    inspectOptions,
+  } = options?.write ? { stdout: options, stderr: errorStream } : (options ?? {});
   if (typeof stdout?.write !== "function") {
-    throw require("#errors").coded(TypeError, "ERR_CONSOLE_WRITABLE_STREAM", "Console expects a writable stream instance for stdout");
+    throw require("#errors").coded(
+      TypeError,
+      "ERR_CONSOLE_WRITABLE_STREAM",
+      "Console expects a writable stream instance for stdout",
+    );
   }
   const over = (stream) => ({
     write: (text) => writeTo(stream, text),
     options: () => ({ colors: typeof colorMode === "boolean" ? colorMode : Boolean(stream.isTTY), ...inspectOptions }),
   });
   // The methods of a subclass come first.
-  for (const [name, method] of Object.entries(methods(over(stdout), over(stderr)))) this[name] = this[name]?.bind(this) ?? method;
+  for (const [name, method] of Object.entries(methods(over(stdout), over(stderr))))
+    this[name] = this[name]?.bind(this) ?? method;
 }
 
 module.exports = Object.assign(methods(standardOutput(1), standardOutput(2)), { Console });

@@ -35,14 +35,16 @@ function warnOfLeak(emitter, type, count) {
   require("process").emitWarning(Object.assign(warning, { name: "MaxListenersExceededWarning", emitter, type, count }));
 }
 
-const checked = (listener) => (typeof listener === "function" ? listener : errors().checkFunction(listener, "listener"));
+const checked = (listener) =>
+  typeof listener === "function" ? listener : errors().checkFunction(listener, "listener");
 
 function add(emitter, type, listener, isFirst) {
   checked(listener);
   if (emitter._events?.newListener !== undefined) emitter.emit("newListener", type, listener.listener ?? listener);
   const others = listOf(emitter, type);
   store(emitter, type, isFirst ? [listener, ...others] : [...others, listener]);
-  if (others.length > 0 && others.length === (emitter._maxListeners ?? EventEmitter.defaultMaxListeners)) warnOfLeak(emitter, type, others.length + 1);
+  if (others.length > 0 && others.length === (emitter._maxListeners ?? EventEmitter.defaultMaxListeners))
+    warnOfLeak(emitter, type, others.length + 1);
   return emitter;
 }
 
@@ -60,13 +62,18 @@ function onlyOnce(emitter, type, listener) {
 
 function unhandled(error) {
   if (error instanceof Error) return error;
-  return errors().coded(Error, "ERR_UNHANDLED_ERROR", `Unhandled error. (${require("#inspect").inspect(error)})`, { context: error });
+  return errors().coded(Error, "ERR_UNHANDLED_ERROR", `Unhandled error. (${require("#inspect").inspect(error)})`, {
+    context: error,
+  });
 }
 
 function deliver(emitter, listener, type, values) {
   const result = listener.apply(emitter, values);
   if (result === undefined || !emitter[captures] || type === "error") return;
-  const report = (error) => (emitter[captureRejectionSymbol] ? emitter[captureRejectionSymbol](error, type, ...values) : emitter.emit("error", error));
+  const report = (error) =>
+    emitter[captureRejectionSymbol]
+      ? emitter[captureRejectionSymbol](error, type, ...values)
+      : emitter.emit("error", error);
   result?.then?.(undefined, (error) => require("#microtask").nextTick(report, error));
 }
 
@@ -76,7 +83,8 @@ extend(EventEmitter, Object, {
   _maxListeners: undefined,
 
   setMaxListeners(count) {
-    if (!(errors().checkNumber(count, "setMaxListeners") >= 0)) throw errors().outOfRange("setMaxListeners", ">= 0", count);
+    if (!(errors().checkNumber(count, "setMaxListeners") >= 0))
+      throw errors().outOfRange("setMaxListeners", ">= 0", count);
     this._maxListeners = count;
     return this;
   },
@@ -123,8 +131,12 @@ extend(EventEmitter, Object, {
   },
 
   removeAllListeners(...chosen) {
-    const types = chosen.length > 0 ? [chosen[0]] : [...this.eventNames().filter((type) => type !== "removeListener"), "removeListener"];
-    for (const type of types) for (const listener of listOf(this, type).toReversed()) this.removeListener(type, listener);
+    const types =
+      chosen.length > 0
+        ? [chosen[0]]
+        : [...this.eventNames().filter((type) => type !== "removeListener"), "removeListener"];
+    for (const type of types)
+      for (const listener of listOf(this, type).toReversed()) this.removeListener(type, listener);
     return this;
   },
 
@@ -138,14 +150,19 @@ extend(EventEmitter, Object, {
 
   listenerCount(type, listener) {
     const list = listOf(this, type);
-    return listener === undefined ? list.length : list.filter((other) => other === listener || other.listener === listener).length;
+    return listener === undefined
+      ? list.length
+      : list.filter((other) => other === listener || other.listener === listener).length;
   },
 
   eventNames() {
     return Reflect.ownKeys(this._events ?? {});
   },
 });
-Object.assign(EventEmitter.prototype, { on: EventEmitter.prototype.addListener, off: EventEmitter.prototype.removeListener });
+Object.assign(EventEmitter.prototype, {
+  on: EventEmitter.prototype.addListener,
+  off: EventEmitter.prototype.removeListener,
+});
 
 /** Listens to an emitter or an `EventTarget`, and to its errors and the signal. Gives a way to stop. */
 function subscribe(source, listeners, fail, signal) {
@@ -162,7 +179,12 @@ function subscribe(source, listeners, fail, signal) {
 
 function once(source, type, options) {
   return new Promise((resolve, reject) => {
-    const stop = subscribe(source, [[type, (...values) => (stop(), resolve(values))]], (error) => (stop(), reject(error)), options?.signal);
+    const stop = subscribe(
+      source,
+      [[type, (...values) => (stop(), resolve(values))]],
+      (error) => (stop(), reject(error)),
+      options?.signal,
+    );
   });
 }
 
@@ -170,7 +192,12 @@ function on(source, type, options) {
   let [queue, wake, ending] = [[], undefined, undefined];
   const end = (outcome) => void (stop(), (ending ??= outcome), wake?.());
   const closers = (options?.close ?? []).map((name) => [name, () => end({})]);
-  const stop = subscribe(source, [[type, (...values) => (queue.push(values), wake?.())], ...closers], (error) => end({ error }), options?.signal);
+  const stop = subscribe(
+    source,
+    [[type, (...values) => (queue.push(values), wake?.())], ...closers],
+    (error) => end({ error }),
+    options?.signal,
+  );
   return (async function* () {
     try {
       while (queue.length > 0 || ending === undefined) {

@@ -15,7 +15,10 @@ module.exports = {
   EOL: "\n",
   arch: () => arch,
   availableParallelism: () => native.parallelism(),
-  constants: { errno: Object.fromEntries(native.errors()), signals: { __proto__: null, ...Object.fromEntries(signals()) } },
+  constants: {
+    errno: Object.fromEntries(native.errors()),
+    signals: { __proto__: null, ...Object.fromEntries(signals()) },
+  },
   cpus: () => Array.from({ length: native.parallelism() }, idleProcessor),
   devNull: "/dev/null",
   endianness: () => (new Uint8Array(Uint16Array.of(1).buffer)[0] === 1 ? "LE" : "BE"),

@@ -37,12 +37,16 @@ function emitWarning(warning, type, code) {
     warning = Object.assign(new Error(warning), { name: typeof options.type === "string" ? options.type : "Warning" });
     for (const key of ["code", "detail"]) if (typeof options[key] === "string") warning[key] = options[key];
   }
-  if (!(warning.name === "DeprecationWarning" && process.noDeprecation)) nextTick(() => process.emit("warning", warning));
+  if (!(warning.name === "DeprecationWarning" && process.noDeprecation))
+    nextTick(() => process.emit("warning", warning));
 }
 
 function printWarning({ code, detail, message, name }) {
   if (process.env.NODE_NO_WARNINGS === "1") return;
-  require("console").error("%s", `(carnot:${native.pid}) ${code ? `[${code}] ` : ""}${name}: ${message}${detail ? `\n${detail}` : ""}`);
+  require("console").error(
+    "%s",
+    `(carnot:${native.pid}) ${code ? `[${code}] ` : ""}${name}: ${message}${detail ? `\n${detail}` : ""}`,
+  );
 }
 
 function umask(mask) {
@@ -53,7 +57,8 @@ function umask(mask) {
 
 function kill(pid, signal = "SIGTERM") {
   const number = typeof signal === "number" ? signal : signalNumber(signal);
-  if (number === undefined) throw require("#errors").coded(TypeError, "ERR_UNKNOWN_SIGNAL", `Unknown signal: ${signal}`);
+  if (number === undefined)
+    throw require("#errors").coded(TypeError, "ERR_UNKNOWN_SIGNAL", `Unknown signal: ${signal}`);
   native.kill(pid, number);
   return true;
 }
@@ -76,7 +81,10 @@ Object.assign(process, {
   versions: { node: NODE_VERSION, carnot: native.version },
   abort: () => native.takeDefaultAction(signalNumber("SIGABRT")),
   chdir: (folder) => native.chdir(require("#errors").checkString(folder, "directory")),
-  cpuUsage: ({ user, system } = { user: 0, system: 0 }) => ({ user: native.usage()[0] - user, system: native.usage()[1] - system }),
+  cpuUsage: ({ user, system } = { user: 0, system: 0 }) => ({
+    user: native.usage()[0] - user,
+    system: native.usage()[1] - system,
+  }),
   cwd: () => native.cwd(),
   emitWarning,
   exit: (code) => process.reallyExit(require("#lifecycle").emitExit(code ?? undefined)),
@@ -104,7 +112,8 @@ Object.defineProperties(process, {
     get: () => exitCode,
     set(code) {
       const number = typeof code === "string" && code !== "" && !Number.isNaN(Number(code)) ? Number(code) : code;
-      exitCode = code === undefined || code === null ? undefined : require("#errors").checkInteger(number, "code", -(2 ** 31));
+      exitCode =
+        code === undefined || code === null ? undefined : require("#errors").checkInteger(number, "code", -(2 ** 31));
     },
   },
 });
@@ -115,14 +124,19 @@ function openOutput(fd) {
 }
 
 lazy(process, "env", environment);
-lazy(process, "stdin", () => new (require("tty").isatty(0) ? require("tty").ReadStream : require("#pipes").PipeReader)(0));
+lazy(
+  process,
+  "stdin",
+  () => new (require("tty").isatty(0) ? require("tty").ReadStream : require("#pipes").PipeReader)(0),
+);
 lazy(process, "stdout", () => openOutput(1));
 lazy(process, "stderr", () => openOutput(2));
 
 const watched = new Set();
 
 function watchSignal(name) {
-  const number = typeof name === "string" && name.startsWith("SIG") && !watched.has(name) ? signalNumber(name) : undefined;
+  const number =
+    typeof name === "string" && name.startsWith("SIG") && !watched.has(name) ? signalNumber(name) : undefined;
   if (number === undefined) return;
   native.watchSignal(number, () => process.emit(name, name, number) || native.takeDefaultAction(number));
   watched.add(name);

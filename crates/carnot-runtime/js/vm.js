@@ -26,7 +26,12 @@ function share(object, context) {
   for (const key of context.shared) if (!(key in object)) Reflect.deleteProperty(global, key);
   context.shared = Reflect.ownKeys(object);
   for (const key of context.shared) {
-    const forwarding = { configurable: true, enumerable: true, get: () => (object[key] === object ? global : object[key]), set: (value) => Reflect.set(object, key, value) };
+    const forwarding = {
+      configurable: true,
+      enumerable: true,
+      get: () => (object[key] === object ? global : object[key]),
+      set: (value) => Reflect.set(object, key, value),
+    };
     if (!Reflect.defineProperty(global, key, forwarding)) Reflect.set(global, key, object[key]);
   }
 }
@@ -74,7 +79,8 @@ class Script {
 }
 
 function compileFunction(code, parameters = [], options = {}) {
-  const compile = (realm) => native.compileFunction(realm, options.filename ?? "", parameters, checkString(code, "code"));
+  const compile = (realm) =>
+    native.compileFunction(realm, options.filename ?? "", parameters, checkString(code, "code"));
   return options.parsingContext ? within(options.parsingContext, compile) : compile(undefined);
 }
 

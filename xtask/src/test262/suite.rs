@@ -13,7 +13,7 @@ use crate::execute;
 const COMMIT: &str = "be13516fb6441b950ba8a3df97eb34062c186972";
 
 /// Some tests of tail calls pass without them, when their frames happen to fit the stack.
-const MISSING: [&str; 2] = ["Temporal", "tail-call-optimization"];
+const MISSING: [&str; 1] = ["tail-call-optimization"];
 
 pub struct Suite {
     pub root: PathBuf,

@@ -21,14 +21,31 @@ const placeText = (place) => `${place.file.split("/").at(-1)}:${place.line}:${pl
 function showFindings() {
   const { times, functions } = report;
   const shares = `${percent(times.optimized)} optimized, ${percent(times.baseline)} baseline, ${percent(times.interpreter)} interpreted, ${percent(times.collector)} collecting`;
-  part("summary").textContent = `Ran for ${Math.round(times.total)} ms: ${shares}. Functions: ${functions.eager} compiled eagerly, ${functions.lazy} lazily, ${functions.unused} never.`;
+  part("summary").textContent =
+    `Ran for ${Math.round(times.total)} ms: ${shares}. Functions: ${functions.eager} compiled eagerly, ${functions.lazy} lazily, ${functions.unused} never.`;
   if (report.findings.length === 0) part("findings").append(create("p", {}, "Nothing stands out."));
   for (const { advice, cost, notes, place, summary } of report.findings) {
     const before = place.before.trimStart().replaceAll("\t", " ");
-    const items = notes.map((note) => create("li", {}, note.place ? `${note.text} at ${placeText(note.place)}` : note.text));
-    const where = create("p", { class: "hint", title: place.file }, `about ${Math.round(cost)} ms, ${percent(cost)} · ${placeText(place)} in ${place.function}`);
+    const items = notes.map((note) =>
+      create("li", {}, note.place ? `${note.text} at ${placeText(note.place)}` : note.text),
+    );
+    const where = create(
+      "p",
+      { class: "hint", title: place.file },
+      `about ${Math.round(cost)} ms, ${percent(cost)} · ${placeText(place)} in ${place.function}`,
+    );
     const excerpt = create("pre", {}, `${before}${place.after}\n${" ".repeat([...before].length)}^`);
-    part("findings").append(create("article", {}, create("h3", {}, summary), where, excerpt, create("ul", {}, ...items), create("p", {}, advice)));
+    part("findings").append(
+      create(
+        "article",
+        {},
+        create("h3", {}, summary),
+        where,
+        excerpt,
+        create("ul", {}, ...items),
+        create("p", {}, advice),
+      ),
+    );
   }
 }
 
@@ -38,7 +55,12 @@ function showFlame(focus) {
     const [, name, place, time] = data.flame[index];
     const hue = 15 + ([...name].reduce((sum, letter) => sum + letter.charCodeAt(0), 0) % 35);
     const style = `left: ${left}%; width: ${width}%; top: ${depth * ROW}px; background: hsl(${hue} 85% 68%)`;
-    boxes.push(Object.assign(create("div", { style, title: `${name} ${place}\n${time.toFixed(1)} ms, ${percent(time)}` }, name), { depth, onclick: () => showFlame(index) }));
+    boxes.push(
+      Object.assign(
+        create("div", { style, title: `${name} ${place}\n${time.toFixed(1)} ms, ${percent(time)}` }, name),
+        { depth, onclick: () => showFlame(index) },
+      ),
+    );
   };
   const ancestors = [];
   for (let index = focus; index !== 0; index = data.flame[index][0]) ancestors.unshift(data.flame[index][0]);
@@ -57,16 +79,39 @@ function showFlame(focus) {
 }
 
 function showTimeline() {
-  const bar = (x, width, fill, title, y = 0) => create("rect", { x, width, y, height: ROW - 2 * y, fill }, create("title", {}, title));
+  const bar = (x, width, fill, title, y = 0) =>
+    create("rect", { x, width, y, height: ROW - 2 * y, fill }, create("title", {}, title));
   const at = (time) => (500 * time) / data.end;
-  const lane = (name, bars) => part("timeline").append(create("span", { title: name }, name), create("svg", { viewBox: `0 0 501 ${ROW}`, preserveAspectRatio: "none" }, ...bars));
-  const keys = [...TIERS.map((name, tier) => [name, `var(--tier-${tier})`]), ["compiled", "currentColor"], ["deoptimized, or a full collection", "var(--wrong)"]];
-  part("legend").append(`0 to ${Math.round(data.end)} ms`, ...keys.flatMap(([name, color]) => [create("i", { style: `background: ${color}` }), name]));
+  const lane = (name, bars) =>
+    part("timeline").append(
+      create("span", { title: name }, name),
+      create("svg", { viewBox: `0 0 501 ${ROW}`, preserveAspectRatio: "none" }, ...bars),
+    );
+  const keys = [
+    ...TIERS.map((name, tier) => [name, `var(--tier-${tier})`]),
+    ["compiled", "currentColor"],
+    ["deoptimized, or a full collection", "var(--wrong)"],
+  ];
+  part("legend").append(
+    `0 to ${Math.round(data.end)} ms`,
+    ...keys.flatMap(([name, color]) => [create("i", { style: `background: ${color}` }), name]),
+  );
   data.functions.slice(0, 15).forEach(({ columns, marks }, index) => {
     const runs = columns.map(([column, tier]) => bar(column, 1.1, `var(--tier-${tier})`, TIERS[tier], 3));
-    lane(report.hotFunctions[index].place.function, [...runs, ...marks.map(([time, isWrong, text]) => bar(at(time), isWrong ? 1.2 : 0.5, isWrong ? "var(--wrong)" : "currentColor", text))]);
+    lane(report.hotFunctions[index].place.function, [
+      ...runs,
+      ...marks.map(([time, isWrong, text]) =>
+        bar(at(time), isWrong ? 1.2 : 0.5, isWrong ? "var(--wrong)" : "currentColor", text),
+      ),
+    ]);
   });
-  const pause = ([end, length, isFull]) => bar(at(end - length), Math.max(at(length), 0.2), isFull ? "var(--wrong)" : "var(--quiet)", `${length.toFixed(1)} ms`);
+  const pause = ([end, length, isFull]) =>
+    bar(
+      at(end - length),
+      Math.max(at(length), 0.2),
+      isFull ? "var(--wrong)" : "var(--quiet)",
+      `${length.toFixed(1)} ms`,
+    );
   lane("collections", data.pauses.map(pause));
 }
 
@@ -81,8 +126,20 @@ function showShapes() {
     const [y, width] = [(isFirst ? rows - 1 : rows++) * 28 + 2, label.length * 7.3 + 12];
     if (from !== undefined) drawing.append(create("path", { d: `M${x - 20} ${from + 10} h8 V${y + 10} H${x}` }));
     const title = create("title", {}, shape.place ? `made at ${shape.place}` : "built in");
-    drawing.append(create("g", { class: shape.meets ? "meets" : "" }, title, create("rect", { x, y, width, height: 20, rx: 4 }), create("text", { x: x + 6, y: y + 14 }, label)));
-    pending.push(...(children.get(shape.id) ?? []).map((child, index) => ({ shape: child, x: x + width + 20, from: y, isFirst: index === 0 })).reverse());
+    drawing.append(
+      create(
+        "g",
+        { class: shape.meets ? "meets" : "" },
+        title,
+        create("rect", { x, y, width, height: 20, rx: 4 }),
+        create("text", { x: x + 6, y: y + 14 }, label),
+      ),
+    );
+    pending.push(
+      ...(children.get(shape.id) ?? [])
+        .map((child, index) => ({ shape: child, x: x + width + 20, from: y, isFirst: index === 0 }))
+        .reverse(),
+    );
     right = Math.max(right, x + width);
   }
   Object.assign(drawing.style, { width: `${right + 2}px`, height: `${rows * 28}px` });
@@ -95,19 +152,39 @@ function listingRows(lines) {
   return lines.map((text) => {
     const [, file, number, rest] = /^; (.*?):(\d+) {2}(.*)$/.exec(text) ?? [];
     if (file !== undefined) line = `${file}:${number}`;
-    return create("div", { class: file === undefined ? "" : "comment", "data-line": line }, file === undefined ? text : `; ${number}  ${rest}`);
+    return create(
+      "div",
+      { class: file === undefined ? "" : "comment", "data-line": line },
+      file === undefined ? text : `; ${number}  ${rest}`,
+    );
   });
 }
 
 function showCode(index) {
-  const [{ bytecode, graph, lineTimes, machineCode, source }, { place }] = [data.functions[index], report.hotFunctions[index]];
+  const [{ bytecode, graph, lineTimes, machineCode, source }, { place }] = [
+    data.functions[index],
+    report.hotFunctions[index],
+  ];
   const sourceRows = source.map((text, offset) => {
     const line = place.line + offset;
-    return create("div", { "data-line": `${place.file}:${line}` }, `${(lineTimes[line] ? percent(lineTimes[line]) : "").padStart(4)} ${String(line).padStart(4)}  ${text}`);
+    return create(
+      "div",
+      { "data-line": `${place.file}:${line}` },
+      `${(lineTimes[line] ? percent(lineTimes[line]) : "").padStart(4)} ${String(line).padStart(4)}  ${text}`,
+    );
   });
   const absent = ["This function was not optimized by itself."];
-  const stages = { Source: sourceRows, Bytecode: listingRows(bytecode), Graph: listingRows(graph ?? absent), "Machine code": listingRows(machineCode ?? absent) };
-  part("code").replaceChildren(...Object.entries(stages).map(([title, rows]) => create("div", {}, create("h3", {}, title), create("div", { class: "rows" }, ...rows))));
+  const stages = {
+    Source: sourceRows,
+    Bytecode: listingRows(bytecode),
+    Graph: listingRows(graph ?? absent),
+    "Machine code": listingRows(machineCode ?? absent),
+  };
+  part("code").replaceChildren(
+    ...Object.entries(stages).map(([title, rows]) =>
+      create("div", {}, create("h3", {}, title), create("div", { class: "rows" }, ...rows)),
+    ),
+  );
   const [hottest] = Object.keys(lineTimes).sort((left, right) => lineTimes[right] - lineTimes[left]);
   choose(`${place.file}:${hottest}`);
 }
@@ -123,7 +200,11 @@ showFindings();
 showFlame(0);
 showTimeline();
 showShapes();
-part("chooser").append(...report.hotFunctions.map(({ place, time }, value) => create("option", { value }, `${percent(time)} ${place.function} ${placeText(place)}`)));
+part("chooser").append(
+  ...report.hotFunctions.map(({ place, time }, value) =>
+    create("option", { value }, `${percent(time)} ${place.function} ${placeText(place)}`),
+  ),
+);
 part("chooser").onchange = (event) => showCode(event.target.value);
 part("code").onclick = ({ target }) => target.dataset.line && choose(target.dataset.line, target.parentNode);
 if (data.functions.length > 0) showCode(0);

@@ -6,7 +6,8 @@ const { bytesOf, kindOf } = require("#objects");
 
 const isObject = (value) => typeof value === "object" && value !== null;
 const { propertyIsEnumerable, toString } = Object.prototype;
-const areLooselyEqual = (left, right) => left == right || (left !== left && right !== right);
+// biome-ignore lint/suspicious/noDoubleEquals: this is what loose equality means
+const areLooselyEqual = (left, right) => left == right || Object.is(left, right);
 
 class Comparison {
   /** For each object on the way down, those that it is being compared with. */
@@ -17,10 +18,17 @@ class Comparison {
   }
 
   equal(left, right) {
-    if (!isObject(left) || !isObject(right)) return this.isStrict ? Object.is(left, right) : !isObject(left) && !isObject(right) && areLooselyEqual(left, right);
+    if (!isObject(left) || !isObject(right))
+      return this.isStrict
+        ? Object.is(left, right)
+        : !isObject(left) && !isObject(right) && areLooselyEqual(left, right);
     const partners = this.#active.get(left) ?? this.#active.set(left, new Set()).get(left);
     if (left === right || partners.has(right)) return true;
-    if (toString.call(left) !== toString.call(right) || (this.isStrict && Object.getPrototypeOf(left) !== Object.getPrototypeOf(right))) return false;
+    if (
+      toString.call(left) !== toString.call(right) ||
+      (this.isStrict && Object.getPrototypeOf(left) !== Object.getPrototypeOf(right))
+    )
+      return false;
     partners.add(right);
     const result = this.#contents(left, right) && this.#properties(left, right);
     partners.delete(right);
@@ -32,7 +40,10 @@ class Comparison {
     if (Array.isArray(left)) return fields("length");
     const kind = kindOf(left);
     if (kind !== kindOf(right)) return [kind, kindOf(right)].every((name) => name === "Proxy" || name === "Object");
-    if (ArrayBuffer.isView(left) || kind.endsWith("ArrayBuffer")) return (!this.isStrict && kind.startsWith("Float") && fields("length")) || compare(bytesOf(left), bytesOf(right)) === 0;
+    if (ArrayBuffer.isView(left) || kind.endsWith("ArrayBuffer"))
+      return (
+        (!this.isStrict && kind.startsWith("Float") && fields("length")) || compare(bytesOf(left), bytesOf(right)) === 0
+      );
     if (kind === "Date" || kind === "Wrapper") return Object.is(left.valueOf(), right.valueOf());
     if (kind === "RegExp") return fields("source", "flags", "lastIndex");
     if (kind === "Error") return fields("name", "message", "cause", "errors");
@@ -42,7 +53,10 @@ class Comparison {
 
   #members(left, right, isMap) {
     const isMatched = ([key, value], other) => other.has(key) && (!isMap || this.equal(value, other.get(key)));
-    const [ours, theirs] = [[left, right], [right, left]].map(([own, other]) => [...own.entries()].filter((entry) => !isMatched(entry, other)));
+    const [ours, theirs] = [
+      [left, right],
+      [right, left],
+    ].map(([own, other]) => [...own.entries()].filter((entry) => !isMatched(entry, other)));
     return ours.every((entry) => {
       const index = theirs.findIndex((other) => this.equal(entry, other));
       return index >= 0 && theirs.splice(index, 1);
@@ -50,9 +64,13 @@ class Comparison {
   }
 
   #properties(left, right) {
-    const symbols = (object) => (this.isStrict ? Object.getOwnPropertySymbols(object).filter((key) => propertyIsEnumerable.call(object, key)) : []);
+    const symbols = (object) =>
+      this.isStrict ? Object.getOwnPropertySymbols(object).filter((key) => propertyIsEnumerable.call(object, key)) : [];
     const [ours, theirs] = [left, right].map((object) => [...Object.keys(object), ...symbols(object)]);
-    return ours.length === theirs.length && ours.every((key) => propertyIsEnumerable.call(right, key) && this.equal(left[key], right[key]));
+    return (
+      ours.length === theirs.length &&
+      ours.every((key) => propertyIsEnumerable.call(right, key) && this.equal(left[key], right[key]))
+    );
   }
 }
 

@@ -9,7 +9,10 @@ class Blob {
   #type;
 
   constructor(parts = [], { type = "" } = {}) {
-    const bytes = (part) => (part instanceof Blob ? part.#bytes : toBytes(ArrayBuffer.isView(part) || isAnyArrayBuffer(part) ? part : String(part)));
+    const bytes = (part) =>
+      part instanceof Blob
+        ? part.#bytes
+        : toBytes(ArrayBuffer.isView(part) || isAnyArrayBuffer(part) ? part : String(part));
     this.#bytes = Buffer.concat(Array.from(parts, bytes));
     this.#type = /^[ -~]*$/.test(type) ? String(type).toLowerCase() : "";
   }

@@ -7,7 +7,14 @@ const { bytesOf, customInspect, isAnyArrayBuffer } = require("#objects");
 
 /** In the order of the binding's numbers. */
 const ENCODINGS = ["utf8", "latin1", "ascii", "utf16le", "hex", "base64", "base64url"];
-const CODECS = new Map([...ENCODINGS.map((name, codec) => [name, codec]), ["utf-8", 0], ["binary", 1], ["ucs2", 3], ["ucs-2", 3], ["utf-16le", 3]]);
+const CODECS = new Map([
+  ...ENCODINGS.map((name, codec) => [name, codec]),
+  ["utf-8", 0],
+  ["binary", 1],
+  ["ucs2", 3],
+  ["ucs-2", 3],
+  ["utf-16le", 3],
+]);
 const MAX_LENGTH = 2 ** 32;
 
 const findCodec = (encoding) => CODECS.get(encoding) ?? CODECS.get(String(encoding).toLowerCase());
@@ -31,7 +38,8 @@ const wrap = (view) => new Bytes(view.buffer, view.byteOffset, view.byteLength);
 const encode = (text, encoding) => native.encode(text, codecOf(encoding));
 
 function checkBytes(value, name) {
-  if (!(value instanceof Uint8Array) && !ArrayBuffer.isView(value)) throw invalidType(name, "an instance of Buffer or Uint8Array", value);
+  if (!(value instanceof Uint8Array) && !ArrayBuffer.isView(value))
+    throw invalidType(name, "an instance of Buffer or Uint8Array", value);
   return value;
 }
 
@@ -46,26 +54,37 @@ function toBytes(data, encoding, name = "data") {
 const present = (bytes, encoding) => (encoding && encoding !== "buffer" ? wrap(bytes).toString(encoding) : wrap(bytes));
 
 function from(value, encodingOrOffset, length) {
-  if (typeof value === "string") return wrap(encode(value, typeof encodingOrOffset === "string" ? encodingOrOffset : undefined));
+  if (typeof value === "string")
+    return wrap(encode(value, typeof encodingOrOffset === "string" ? encodingOrOffset : undefined));
   if (typeof value === "object" && value !== null) {
-    if (!Array.isArray(value) && !ArrayBuffer.isView(value) && isAnyArrayBuffer(value)) return new Bytes(value, encodingOrOffset, length);
+    if (!Array.isArray(value) && !ArrayBuffer.isView(value) && isAnyArrayBuffer(value))
+      return new Bytes(value, encodingOrOffset, length);
     const primitive = value.valueOf?.() ?? value;
-    if (primitive !== value && (typeof primitive === "string" || typeof primitive === "object")) return from(primitive, encodingOrOffset, length);
-    if (value.length !== undefined || ArrayBuffer.isView(value)) return new Bytes(typeof value.length === "number" ? value : 0);
+    if (primitive !== value && (typeof primitive === "string" || typeof primitive === "object"))
+      return from(primitive, encodingOrOffset, length);
+    if (value.length !== undefined || ArrayBuffer.isView(value))
+      return new Bytes(typeof value.length === "number" ? value : 0);
     if (value.type === "Buffer" && Array.isArray(value.data)) return new Bytes(value.data);
     if (value[Symbol.toPrimitive]) return from(value[Symbol.toPrimitive]("string"), encodingOrOffset);
   }
-  throw invalidType("first", "of type string or an instance of Buffer, ArrayBuffer, or Array or an Array-like Object", value);
+  throw invalidType(
+    "first",
+    "of type string or an instance of Buffer, ArrayBuffer, or Array or an Array-like Object",
+    value,
+  );
 }
 
 function allocate(size) {
-  if (!(checkNumber(size, "size") >= 0 && size <= MAX_LENGTH)) throw outOfRange("size", `>= 0 && <= ${MAX_LENGTH}`, size);
+  if (!(checkNumber(size, "size") >= 0 && size <= MAX_LENGTH))
+    throw outOfRange("size", `>= 0 && <= ${MAX_LENGTH}`, size);
   return new Bytes(size);
 }
 
 function concat(list, total) {
   if (!Array.isArray(list)) throw invalidType("list", "an instance of Array", list);
-  const result = allocate(total ?? list.reduce((sum, part, index) => sum + checkBytes(part, `list[${index}]`).length, 0));
+  const result = allocate(
+    total ?? list.reduce((sum, part, index) => sum + checkBytes(part, `list[${index}]`).length, 0),
+  );
   let offset = 0;
   for (const part of list) {
     result.set(offset + part.length > result.length ? part.subarray(0, result.length - offset) : part, offset);
@@ -94,7 +113,8 @@ Object.assign(Buffer, {
   poolSize: 8192,
 });
 
-const clamp = (value, length, absent) => (value === undefined ? absent : Math.min(Math.max(Math.trunc(value) || 0, 0), length));
+const clamp = (value, length, absent) =>
+  value === undefined ? absent : Math.min(Math.max(Math.trunc(value) || 0, 0), length);
 
 function search(buffer, sought, start, encoding, isForward) {
   if (typeof start === "string") [start, encoding] = [undefined, start];
@@ -114,7 +134,8 @@ function fitting(bytes, room, encoding) {
 
 const swapper = (size) =>
   function () {
-    if (this.length % size !== 0) throw coded(RangeError, "ERR_INVALID_BUFFER_SIZE", `Buffer size must be a multiple of ${size * 8}-bits`);
+    if (this.length % size !== 0)
+      throw coded(RangeError, "ERR_INVALID_BUFFER_SIZE", `Buffer size must be a multiple of ${size * 8}-bits`);
     for (let at = 0; at < this.length; at += size) this.subarray(at, at + size).reverse();
     return this;
   };
@@ -123,12 +144,18 @@ const { fill, set, subarray } = Uint8Array.prototype;
 
 Object.assign(Buffer.prototype, require("#buffer/numbers"), {
   compare(target, targetStart, targetEnd, sourceStart, sourceEnd) {
-    return native.compare(this.subarray(sourceStart, sourceEnd), checkBytes(target, "target").subarray(targetStart, targetEnd));
+    return native.compare(
+      this.subarray(sourceStart, sourceEnd),
+      checkBytes(target, "target").subarray(targetStart, targetEnd),
+    );
   },
 
   copy(target, targetStart = 0, start = 0, end = this.length) {
     const room = checkBytes(target, "target").length - checkInteger(Math.trunc(targetStart) || 0, "targetStart");
-    const count = Math.max(0, Math.min(Math.min(end, this.length) - checkInteger(Math.trunc(start) || 0, "sourceStart"), room));
+    const count = Math.max(
+      0,
+      Math.min(Math.min(end, this.length) - checkInteger(Math.trunc(start) || 0, "sourceStart"), room),
+    );
     if (count > 0) set.call(target, subarray.call(this, start, start + count), targetStart);
     return count;
   },
@@ -142,7 +169,8 @@ Object.assign(Buffer.prototype, require("#buffer/numbers"), {
     const [start = 0, end = this.length] = rest;
     checkInteger(start, "offset");
     checkInteger(end, "end", 0, this.length);
-    if (value === "" || (typeof value !== "string" && !ArrayBuffer.isView(value))) return fill.call(this, value, start, end);
+    if (value === "" || (typeof value !== "string" && !ArrayBuffer.isView(value)))
+      return fill.call(this, value, start, end);
     const pattern = toBytes(value, encoding);
     if (pattern.length === 0) throw invalidValue("value", value);
     for (let at = start; at < end; at++) this[at] = pattern[(at - start) % pattern.length];
@@ -202,4 +230,12 @@ for (const encoding of [...ENCODINGS, "ucs2"]) {
   });
 }
 
-module.exports = { Buffer, MAX_LENGTH, canonicalEncoding: (encoding) => ENCODINGS[codecOf(encoding)], fitting, present, toBytes, wrap };
+module.exports = {
+  Buffer,
+  MAX_LENGTH,
+  canonicalEncoding: (encoding) => ENCODINGS[codecOf(encoding)],
+  fitting,
+  present,
+  toBytes,
+  wrap,
+};

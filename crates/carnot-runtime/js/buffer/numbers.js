@@ -8,7 +8,8 @@ const scratchBytes = new Uint8Array(scratch.buffer);
 
 function checkBounds(buffer, offset, size) {
   if (typeof offset === "number" && buffer[offset] !== undefined && buffer[offset + size - 1] !== undefined) return;
-  if (buffer.length < size) throw coded(RangeError, "ERR_BUFFER_OUT_OF_BOUNDS", "Attempt to access memory outside buffer bounds");
+  if (buffer.length < size)
+    throw coded(RangeError, "ERR_BUFFER_OUT_OF_BOUNDS", "Attempt to access memory outside buffer bounds");
   checkInteger(offset, "offset", -Infinity);
   throw outOfRange("offset", `>= 0 and <= ${buffer.length - size}`, offset);
 }
@@ -20,7 +21,8 @@ function checkRange(value, least, most) {
 function readInteger(buffer, offset, size, isSigned, isLittle) {
   checkBounds(buffer, offset, size);
   let value = 0;
-  for (let index = 0; index < size; index++) value = value * 256 + buffer[offset + (isLittle ? size - 1 - index : index)];
+  for (let index = 0; index < size; index++)
+    value = value * 256 + buffer[offset + (isLittle ? size - 1 - index : index)];
   return isSigned && buffer[offset + (isLittle ? size - 1 : 0)] >= 128 ? value - 256 ** size : value;
 }
 
@@ -35,7 +37,8 @@ function writeInteger(buffer, given, offset, size, isSigned, isLittle) {
 }
 
 function define(name, read, write) {
-  for (const alias of [name, name.replace("UInt", "Uint")]) Object.assign(module.exports, { [`read${alias}`]: read, [`write${alias}`]: write });
+  for (const alias of [name, name.replace("UInt", "Uint")])
+    Object.assign(module.exports, { [`read${alias}`]: read, [`write${alias}`]: write });
 }
 
 /** Without a size, the caller gives one. */

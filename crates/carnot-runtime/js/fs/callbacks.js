@@ -8,7 +8,8 @@ const isMisuse = (error) => /^ERR_(INVALID_ARG|OUT_OF_RANGE|UNKNOWN_ENCODING)/.t
 
 /** Without a callback, gives a promise. `more` follows the result. */
 function later(work, callback, ...more) {
-  if (callback === undefined) return new Promise((resolve, reject) => later(work, (error, value) => (error ? reject(error) : resolve(value))));
+  if (callback === undefined)
+    return new Promise((resolve, reject) => later(work, (error, value) => (error ? reject(error) : resolve(value))));
   try {
     const result = work();
     schedule(() => (result === undefined ? callback(null) : callback(null, result, ...more)));
@@ -26,7 +27,9 @@ function attempt(operation, values) {
 
 /** `read` may be given no buffer, or one among its options. */
 function withBuffer([fd, buffer, ...rest]) {
-  return ArrayBuffer.isView(buffer) ? [fd, buffer, ...rest] : [fd, buffer?.buffer ?? require("#buffer").Buffer.alloc(16384), buffer];
+  return ArrayBuffer.isView(buffer)
+    ? [fd, buffer, ...rest]
+    : [fd, buffer?.buffer ?? require("#buffer").Buffer.alloc(16384), buffer];
 }
 
 function callBack(operation, name, given) {
@@ -36,4 +39,9 @@ function callBack(operation, name, given) {
   later(() => attempt(operation, values), callback, ...(/^(read|write)v?$/.test(name) ? [values[1]] : []));
 }
 
-module.exports = { callBack, later, promise: (operation, values) => later(() => attempt(operation, values)), withBuffer };
+module.exports = {
+  callBack,
+  later,
+  promise: (operation, values) => later(() => attempt(operation, values)),
+  withBuffer,
+};

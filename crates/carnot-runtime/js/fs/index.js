@@ -12,7 +12,11 @@ const fs = (module.exports = {
   constants,
   createReadStream: (path, options) => new fs.ReadStream(path, options),
   createWriteStream: (path, options) => new fs.WriteStream(path, options),
-  exists: (path, callback) => require("#fs/callbacks").later(() => exists(path), (_, isThere) => callback(isThere)),
+  exists: (path, callback) =>
+    require("#fs/callbacks").later(
+      () => exists(path),
+      (_, isThere) => callback(isThere),
+    ),
   existsSync: exists,
   unwatchFile() {},
   watch: refusal("watch"),
@@ -26,8 +30,12 @@ for (const name in operations) {
 fs.realpath.native = fs.realpath;
 fs.realpathSync.native = fs.realpathSync;
 
-const counted = (name, key) => (...values) =>
-  new Promise((resolve, reject) => fs[name](...values, (error, count, buffer) => (error ? reject(error) : resolve({ [key]: count, buffer }))));
+const counted =
+  (name, key) =>
+  (...values) =>
+    new Promise((resolve, reject) =>
+      fs[name](...values, (error, count, buffer) => (error ? reject(error) : resolve({ [key]: count, buffer }))),
+    );
 fs.exists[customPromisify] = (path) => new Promise((resolve) => fs.exists(path, resolve));
 fs.read[customPromisify] = counted("read", "bytesRead");
 fs.write[customPromisify] = counted("write", "bytesWritten");

@@ -3,13 +3,21 @@
 const { operations, optionsOf } = require("#fs/sync");
 
 const callbacks = () => require("#fs/callbacks");
-const promised = (name) => (...values) => callbacks().promise(operations[name], values);
+const promised =
+  (name) =>
+  (...values) =>
+    callbacks().promise(operations[name], values);
 
 /** Data may also come in pieces. */
 const writer = (name) => async (file, data, options) => {
-  const isWhole = typeof data === "string" || ArrayBuffer.isView(data) || !(data?.[Symbol.asyncIterator] ?? data?.[Symbol.iterator]);
+  const isWhole =
+    typeof data === "string" || ArrayBuffer.isView(data) || !(data?.[Symbol.asyncIterator] ?? data?.[Symbol.iterator]);
   const bytes = (piece) => require("#buffer").toBytes(piece, optionsOf(options).encoding);
-  return promised(name)(file, isWhole ? data : require("#buffer").Buffer.concat(await Array.fromAsync(data, bytes)), options);
+  return promised(name)(
+    file,
+    isWhole ? data : require("#buffer").Buffer.concat(await Array.fromAsync(data, bytes)),
+    options,
+  );
 };
 
 class FileHandle {
@@ -57,7 +65,8 @@ class FileHandle {
   }
 }
 
-const BY_PATH = "access chmod chown copyFile cp lchown link lstat lutimes mkdir mkdtemp opendir readFile readdir readlink realpath rename rm rmdir";
+const BY_PATH =
+  "access chmod chown copyFile cp lchown link lstat lutimes mkdir mkdtemp opendir readFile readdir readlink realpath rename rm rmdir";
 for (const name of `${BY_PATH} stat symlink truncate unlink utimes`.split(" ")) module.exports[name] = promised(name);
 
 Object.assign(module.exports, {
@@ -67,7 +76,18 @@ Object.assign(module.exports, {
   writeFile: writer("writeFile"),
 });
 
-for (const name of ["appendFile", "chmod", "chown", "datasync", "readFile", "stat", "sync", "truncate", "utimes", "writeFile"]) {
+for (const name of [
+  "appendFile",
+  "chmod",
+  "chown",
+  "datasync",
+  "readFile",
+  "stat",
+  "sync",
+  "truncate",
+  "utimes",
+  "writeFile",
+]) {
   const call = name.endsWith("File") ? module.exports[name] : promised(`f${name}`);
   FileHandle.prototype[name] = function (...values) {
     return call(this.fd, ...values);

@@ -5,7 +5,15 @@ const { constants } = require("#fs");
 const { extend, mapValues } = require("#objects");
 
 const mode = Symbol("mode");
-const KINDS = { BlockDevice: "BLK", CharacterDevice: "CHR", Directory: "DIR", FIFO: "IFO", File: "REG", Socket: "SOCK", SymbolicLink: "LNK" };
+const KINDS = {
+  BlockDevice: "BLK",
+  CharacterDevice: "CHR",
+  Directory: "DIR",
+  FIFO: "IFO",
+  File: "REG",
+  Socket: "SOCK",
+  SymbolicLink: "LNK",
+};
 
 function Stats(fields) {
   this.dev = fields[0];
@@ -50,7 +58,10 @@ function Dirent(name, kind, parentPath) {
   this[mode] = kind;
 }
 
-for (const [Class, field] of [[Stats, "mode"], [Dirent, mode]]) {
+for (const [Class, field] of [
+  [Stats, "mode"],
+  [Dirent, mode],
+]) {
   const tests = mapValues(KINDS, (name) => {
     const bits = constants[`S_IF${name}`];
     return function () {
@@ -70,7 +81,8 @@ class Dir {
   }
 
   readSync() {
-    if (this.#entries === undefined) throw require("#errors").coded(Error, "ERR_DIR_CLOSED", "Directory handle was closed");
+    if (this.#entries === undefined)
+      throw require("#errors").coded(Error, "ERR_DIR_CLOSED", "Directory handle was closed");
     return this.#entries.next().value ?? null;
   }
 
@@ -95,4 +107,9 @@ class Dir {
   }
 }
 
-module.exports = { Dir, Dirent, Stats, statsOf: (fields, options) => fields && (options?.bigint ? bigIntStats(fields) : new Stats(fields)) };
+module.exports = {
+  Dir,
+  Dirent,
+  Stats,
+  statsOf: (fields, options) => fields && (options?.bigint ? bigIntStats(fields) : new Stats(fields)),
+};

@@ -71,7 +71,12 @@ function WriteStream(path, given) {
   const options = optionsOf(given);
   describe(this, path, options, "w");
   this.bytesWritten = 0;
-  Writable.call(this, { autoDestroy: options.autoClose, defaultEncoding: options.encoding, ...options, decodeStrings: true });
+  Writable.call(this, {
+    autoDestroy: options.autoClose,
+    defaultEncoding: options.encoding,
+    ...options,
+    decodeStrings: true,
+  });
 }
 
 extend(WriteStream, Writable, shared);

@@ -13,23 +13,36 @@ const [buffers, errors, stats, trees] = ["#buffer", "#errors", "#fs/stats", "#fs
 function pathOf(path) {
   if (path instanceof Uint8Array) return pathOf(buffers().wrap(path).toString());
   if (typeof path?.href === "string" && path.protocol) return pathOf(require("url").fileURLToPath(path));
-  if (typeof path !== "string") throw errors().invalidType("path", "of type string or an instance of Buffer or URL", path);
-  if (path.includes("\0")) throw errors().invalidValue("path", path, "must be a string, Uint8Array, or URL without null bytes");
+  if (typeof path !== "string")
+    throw errors().invalidType("path", "of type string or an instance of Buffer or URL", path);
+  if (path.includes("\0"))
+    throw errors().invalidValue("path", path, "must be a string, Uint8Array, or URL without null bytes");
   return path;
 }
 
 const fdOf = (fd) => (fd >>> 1 <= 2 ** 30 && fd >>> 0 === fd ? fd : errors().checkInteger(fd, "fd", 0, 2 ** 31 - 1));
 const targetOf = (file) => (typeof (file?.fd ?? file) === "number" ? fdOf(file?.fd ?? file) : pathOf(file));
-const modeOf = (mode, usual) => errors().checkInteger(typeof mode === "string" ? Number(`0o${mode}`) : (mode ?? usual), "mode", 0, 2 ** 32 - 1);
+const modeOf = (mode, usual) =>
+  errors().checkInteger(typeof mode === "string" ? Number(`0o${mode}`) : (mode ?? usual), "mode", 0, 2 ** 32 - 1);
 const optionsOf = (options) => (typeof options === "string" ? { encoding: options } : (options ?? {}));
-const secondsOf = (time) => (time instanceof Date ? time.getTime() / 1000 : errors().checkNumber(typeof time === "string" ? Number(time) : time, "time"));
-const positionOf = (position) => ((typeof position === "number" || typeof position === "bigint") && position >= 0 ? Number(position) : undefined);
+const secondsOf = (time) =>
+  time instanceof Date
+    ? time.getTime() / 1000
+    : errors().checkNumber(typeof time === "string" ? Number(time) : time, "time");
+const positionOf = (position) =>
+  (typeof position === "number" || typeof position === "bigint") && position >= 0 ? Number(position) : undefined;
 
 function flagsOf(flags) {
   if (typeof flags === "number") return flags;
-  const access = { r: O_RDONLY, w: O_TRUNC | O_CREAT | O_WRONLY, a: O_APPEND | O_CREAT | O_WRONLY }[String(flags).replace(/[sx+]/g, "")];
+  const access = { r: O_RDONLY, w: O_TRUNC | O_CREAT | O_WRONLY, a: O_APPEND | O_CREAT | O_WRONLY }[
+    String(flags).replace(/[sx+]/g, "")
+  ];
   if (access === undefined) throw errors().invalidValue("flags", flags);
-  return (flags.includes("+") ? (access & ~O_WRONLY) | O_RDWR : access) | (flags.includes("x") ? O_EXCL : 0) | (flags.includes("s") ? O_SYNC : 0);
+  return (
+    (flags.includes("+") ? (access & ~O_WRONLY) | O_RDWR : access) |
+    (flags.includes("x") ? O_EXCL : 0) |
+    (flags.includes("s") ? O_SYNC : 0)
+  );
 }
 
 /** A name in the encoding that was asked for. */
@@ -38,7 +51,8 @@ function encoded(name, options) {
   return !encoding || encoding === "utf8" ? name : buffers().present(buffers().toBytes(name), encoding);
 }
 
-const open = (path, flags, mode) => native.open(pathOf(path), flagsOf(flags ?? "r"), mode === undefined ? 0o666 : modeOf(mode, 0o666));
+const open = (path, flags, mode) =>
+  native.open(pathOf(path), flagsOf(flags ?? "r"), mode === undefined ? 0o666 : modeOf(mode, 0o666));
 
 function withFile(file, flags, mode, use) {
   const target = targetOf(file);
@@ -66,8 +80,10 @@ function writeFile(file, data, options, usualFlag = "w") {
 
 /** Takes `offset, length, position` as they are or in an object. Gives the part of the view, and the position. */
 function rangeOf(view, ...rest) {
-  if (!ArrayBuffer.isView(view)) throw errors().invalidType("buffer", "an instance of Buffer, TypedArray, or DataView", view);
-  const { offset, length, position } = typeof rest[0] === "object" && rest[0] !== null ? rest[0] : { offset: rest[0], length: rest[1], position: rest[2] };
+  if (!ArrayBuffer.isView(view))
+    throw errors().invalidType("buffer", "an instance of Buffer, TypedArray, or DataView", view);
+  const { offset, length, position } =
+    typeof rest[0] === "object" && rest[0] !== null ? rest[0] : { offset: rest[0], length: rest[1], position: rest[2] };
   const start = errors().checkInteger(offset ?? 0, "offset", 0, view.byteLength);
   const count = errors().checkInteger(length ?? view.byteLength - start, "length", 0, view.byteLength - start);
   return [new Uint8Array(view.buffer, view.byteOffset + start, count), positionOf(position)];
@@ -76,7 +92,8 @@ function rangeOf(view, ...rest) {
 const read = (fd, ...range) => descriptors.read(fdOf(fd), ...rangeOf(...range));
 
 function write(fd, data, ...rest) {
-  const [bytes, position] = typeof data === "string" ? [buffers().toBytes(data, rest[1]), positionOf(rest[0])] : rangeOf(data, ...rest);
+  const [bytes, position] =
+    typeof data === "string" ? [buffers().toBytes(data, rest[1]), positionOf(rest[0])] : rangeOf(data, ...rest);
   descriptors.write(fdOf(fd), bytes, position);
   return bytes.length;
 }
@@ -107,12 +124,15 @@ function mkdir(path, options) {
 
 function copyFile(from, to, mode) {
   // A source that is missing must leave no file behind.
-  if (mode & native.constants.COPYFILE_EXCL) native.access(pathOf(from), native.constants.R_OK), descriptors.close(open(to, "wx"));
+  if (mode & native.constants.COPYFILE_EXCL)
+    native.access(pathOf(from), native.constants.R_OK), descriptors.close(open(to, "wx"));
   native.copyFile(pathOf(from), pathOf(to));
 }
 
-const stat = (target, follows, options) => stats().statsOf(native.stat(target, follows, options?.throwIfNoEntry === false), options);
-const utimes = (target, follows, accessed, modified) => native.utimes(target, [secondsOf(accessed), secondsOf(modified)], follows);
+const stat = (target, follows, options) =>
+  stats().statsOf(native.stat(target, follows, options?.throwIfNoEntry === false), options);
+const utimes = (target, follows, accessed, modified) =>
+  native.utimes(target, [secondsOf(accessed), secondsOf(modified)], follows);
 
 const operations = {
   access: (path, mode) => native.access(pathOf(path), mode ?? 0),

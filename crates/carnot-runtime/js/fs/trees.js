@@ -24,7 +24,10 @@ function makeFolders(folder, mode) {
 function remove(file, { force, recursive }) {
   const stats = force ? find(file, false) : operations.lstat(file);
   if (!stats?.isDirectory()) return stats && native.unlink(file);
-  if (!recursive) throw coded(Error, "ERR_FS_EISDIR", `Path is a directory: rm returned EISDIR (is a directory) ${file}`, { path: file });
+  if (!recursive)
+    throw coded(Error, "ERR_FS_EISDIR", `Path is a directory: rm returned EISDIR (is a directory) ${file}`, {
+      path: file,
+    });
   return native.removeTree(file);
 }
 
@@ -32,19 +35,24 @@ function list(root, { withFileTypes }) {
   const entries = operations.readdir(root, { withFileTypes: true });
   const pathOf = (entry) => path.join(entry.parentPath, entry.name);
   for (const entry of entries) {
-    if (entry.isDirectory()) for (const inner of operations.readdir(pathOf(entry), { withFileTypes: true })) entries.push(inner);
+    if (entry.isDirectory())
+      for (const inner of operations.readdir(pathOf(entry), { withFileTypes: true })) entries.push(inner);
   }
   return withFileTypes ? entries : entries.map((entry) => path.relative(root, pathOf(entry)));
 }
 
 function checkCopy(from, to, source, target, { recursive }) {
   const refuse = (code, message) => coded(Error, `ERR_FS_${code}`, message, { path: to });
-  if (target?.ino === source.ino && target.dev === source.dev) throw refuse("CP_EINVAL", `src and dest cannot be the same ${to}`);
-  if (!source.isDirectory() && target?.isDirectory()) throw refuse("CP_NON_DIR_TO_DIR", `Cannot overwrite directory ${to} with non-directory ${from}`);
+  if (target?.ino === source.ino && target.dev === source.dev)
+    throw refuse("CP_EINVAL", `src and dest cannot be the same ${to}`);
+  if (!source.isDirectory() && target?.isDirectory())
+    throw refuse("CP_NON_DIR_TO_DIR", `Cannot overwrite directory ${to} with non-directory ${from}`);
   if (!source.isDirectory()) return;
-  if (target && !target.isDirectory()) throw refuse("CP_DIR_TO_NON_DIR", `Cannot overwrite non-directory ${to} with directory ${from}`);
+  if (target && !target.isDirectory())
+    throw refuse("CP_DIR_TO_NON_DIR", `Cannot overwrite non-directory ${to} with directory ${from}`);
   if (!recursive) throw refuse("EISDIR", `Recursive option not enabled, cannot copy a directory: ${from}`);
-  if (path.resolve(to).startsWith(`${path.resolve(from)}/`)) throw refuse("CP_EINVAL", `Cannot copy ${from} to a subdirectory of self ${to}`);
+  if (path.resolve(to).startsWith(`${path.resolve(from)}/`))
+    throw refuse("CP_EINVAL", `Cannot copy ${from} to a subdirectory of self ${to}`);
 }
 
 function copy(from, to, options) {
@@ -62,7 +70,11 @@ function copy(from, to, options) {
 }
 
 function copyEntry(from, to, source, { preserveTimestamps, verbatimSymlinks }) {
-  if (source.isSymbolicLink()) return native.symlink(verbatimSymlinks ? native.readlink(from) : path.resolve(path.dirname(from), native.readlink(from)), to);
+  if (source.isSymbolicLink())
+    return native.symlink(
+      verbatimSymlinks ? native.readlink(from) : path.resolve(path.dirname(from), native.readlink(from)),
+      to,
+    );
   native.copyFile(from, to);
   return preserveTimestamps && operations.utimes(to, source.atime, source.mtime);
 }

@@ -5,7 +5,15 @@ const modules = require("#modules");
 const path = require("path");
 
 function Module(id = "", parent = undefined) {
-  Object.assign(this, { id, path: path.dirname(id), exports: {}, filename: null, loaded: false, children: [], paths: [] });
+  Object.assign(this, {
+    id,
+    path: path.dirname(id),
+    exports: {},
+    filename: null,
+    loaded: false,
+    children: [],
+    paths: [],
+  });
   Object.defineProperty(this, "parent", { value: parent, writable: true, configurable: true });
   parent?.children?.push(this);
 }
@@ -67,7 +75,8 @@ Object.assign(Module.prototype, {
   },
 
   require(id) {
-    if (require("#errors").checkString(id, "id") === "") throw require("#errors").invalidValue("id", id, "must be a non-empty string");
+    if (require("#errors").checkString(id, "id") === "")
+      throw require("#errors").invalidValue("id", id, "must be a non-empty string");
     return Module._load(id, this, false);
   },
 });
@@ -88,7 +97,9 @@ function notFound(request, parent) {
   for (let module = parent; module; module = module.parent) requireStack.push(module.filename ?? module.id);
   const list = (title, items) => (items?.length ? `\n${title}:\n- ${items.join("\n- ")}` : "");
   const places = list("Require stack", requireStack) + list("Looked in", isPath(request) ? [] : parent?.paths);
-  return require("#errors").coded(Error, "MODULE_NOT_FOUND", `Cannot find module '${request}'${places}`, { requireStack });
+  return require("#errors").coded(Error, "MODULE_NOT_FOUND", `Cannot find module '${request}'${places}`, {
+    requireStack,
+  });
 }
 
 function search(request, parent, options) {
@@ -108,7 +119,8 @@ function search(request, parent, options) {
 
 function resolveFilename(request, parent, _, options) {
   if (modules.isBuiltin(request)) return request;
-  if (request.startsWith("node:")) throw require("#errors").coded(Error, "ERR_UNKNOWN_BUILTIN_MODULE", `No such built-in module: ${request}`);
+  if (request.startsWith("node:"))
+    throw require("#errors").coded(Error, "ERR_UNKNOWN_BUILTIN_MODULE", `No such built-in module: ${request}`);
   if (options?.paths || !parent?.filename) return search(request, parent, options);
   const key = `${parent.path}\0${request}`;
   if (!(resolved.get(key) in Module._cache)) resolved.set(key, search(request, parent));
@@ -134,8 +146,10 @@ function loadFile(filename, parent, isMain) {
 }
 
 function requireFor(module) {
-  const resolve = (request, options) => Module._resolveFilename(require("#errors").checkString(request, "request"), module, false, options);
-  resolve.paths = (request) => (modules.isBuiltin(request) ? null : isPath(request) ? [folderOf(module)] : module.paths);
+  const resolve = (request, options) =>
+    Module._resolveFilename(require("#errors").checkString(request, "request"), module, false, options);
+  resolve.paths = (request) =>
+    modules.isBuiltin(request) ? null : isPath(request) ? [folderOf(module)] : module.paths;
   const members = { resolve, main: mainModule, extensions: Module._extensions, cache: Module._cache };
   return Object.assign(function require(id) {
     return module.require(id);
@@ -143,12 +157,17 @@ function requireFor(module) {
 }
 
 /** A module that is in no file, or that is not to be run. */
-const standIn = (filename) => Object.assign(new Module(filename), { filename, paths: nodeModulePaths(path.dirname(filename)) });
+const standIn = (filename) =>
+  Object.assign(new Module(filename), { filename, paths: nodeModulePaths(path.dirname(filename)) });
 
 function createRequire(place) {
   const filename = String(place).startsWith("file:") ? require("url").fileURLToPath(String(place)) : place;
   if (typeof filename !== "string" || !path.isAbsolute(filename)) {
-    throw require("#errors").invalidValue("filename", place, "must be a file URL object, file URL string, or absolute path string");
+    throw require("#errors").invalidValue(
+      "filename",
+      place,
+      "must be a file URL object, file URL string, or absolute path string",
+    );
   }
   return requireFor(standIn(filename.endsWith("/") ? `${filename}noop.js` : filename));
 }
@@ -190,16 +209,24 @@ function loadCompiled(filename, body, isMain) {
 function importCommonJs(name, body) {
   const exports = body === undefined ? modules.builtin(name) : loadCompiled(name, body, false);
   const view = Object.create(Object(exports) === exports ? exports : null);
-  const add = (key, descriptor) => Object.defineProperty(view, key, { enumerable: true, configurable: true, ...descriptor });
+  const add = (key, descriptor) =>
+    Object.defineProperty(view, key, { enumerable: true, configurable: true, ...descriptor });
   for (const key of Object(exports) === exports ? Object.keys(exports) : []) add(key, { get: () => exports[key] });
-  if (body !== undefined && Object.hasOwn(Object(exports), "__esModule")) add("__esModule", { value: exports.__esModule });
+  if (body !== undefined && Object.hasOwn(Object(exports), "__esModule"))
+    add("__esModule", { value: exports.__esModule });
   if (body !== undefined) add("module.exports", { value: exports });
   return add("default", { value: exports });
 }
 
 function exposeGlobals(name) {
   const module = standIn(path.resolve(name));
-  Object.assign(globalThis, { module, exports: module.exports, require: requireFor(module), __filename: name, __dirname: "." });
+  Object.assign(globalThis, {
+    module,
+    exports: module.exports,
+    require: requireFor(module),
+    __filename: name,
+    __dirname: ".",
+  });
   const names = Module.builtinModules.filter((name) => !name.includes("/") && !(name in globalThis));
   for (const name of names) require("#objects").lazy(globalThis, name, () => require(name), false);
 }

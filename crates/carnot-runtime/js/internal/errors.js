@@ -25,12 +25,19 @@ const invalidValue = (name, value, reason = "is invalid") =>
   coded(TypeError, "ERR_INVALID_ARG_VALUE", `The argument '${name}' ${reason}. Received ${show(value)}`);
 
 const outOfRange = (name, range, value) =>
-  coded(RangeError, "ERR_OUT_OF_RANGE", `The value of "${name}" is out of range. It must be ${range}. Received ${value}`);
+  coded(
+    RangeError,
+    "ERR_OUT_OF_RANGE",
+    `The value of "${name}" is out of range. It must be ${range}. Received ${value}`,
+  );
 
 const unsupported = (what) => coded(Error, "ERR_NOT_SUPPORTED", `${what} is not supported by Carnot`);
 
 const abortError = (signal) =>
-  Object.assign(new Error("The operation was aborted", { cause: signal?.reason }), { code: "ABORT_ERR", name: "AbortError" });
+  Object.assign(new Error("The operation was aborted", { cause: signal?.reason }), {
+    code: "ABORT_ERR",
+    name: "AbortError",
+  });
 
 const checker = (type) => (value, name) => {
   if (typeof value !== type) throw invalidType(name, `of type ${type}`, value);

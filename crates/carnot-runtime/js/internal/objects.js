@@ -20,7 +20,8 @@ const mapValues = (object, convert) =>
 
 const named = (name, callable) => Object.defineProperty(callable, "name", { value: name });
 
-const tag = (Class) => Object.defineProperty(Class.prototype, Symbol.toStringTag, { value: Class.name, configurable: true });
+const tag = (Class) =>
+  Object.defineProperty(Class.prototype, Symbol.toStringTag, { value: Class.name, configurable: true });
 
 /** The engine has one kind for each of these families, whose members differ in their tags. */
 const FAMILIES = new Set(["ArrayBuffer", "CollectionIterator", "Coroutine", "WeakCollection"]);
@@ -31,11 +32,14 @@ function kindOf(object) {
   return FAMILIES.has(kind) ? (object[Symbol.toStringTag] ?? kind) : kind;
 }
 
-const isAnyArrayBuffer = (value) => typeof value === "object" && value !== null && kindOf(value).endsWith("ArrayBuffer");
+const isAnyArrayBuffer = (value) =>
+  typeof value === "object" && value !== null && kindOf(value).endsWith("ArrayBuffer");
 
 /** The bytes of a view or a buffer, with no copy. */
 const bytesOf = (source) =>
-  ArrayBuffer.isView(source) ? new Uint8Array(source.buffer, source.byteOffset, source.byteLength) : new Uint8Array(source);
+  ArrayBuffer.isView(source)
+    ? new Uint8Array(source.buffer, source.byteOffset, source.byteLength)
+    : new Uint8Array(source);
 
 module.exports = {
   bytesOf,

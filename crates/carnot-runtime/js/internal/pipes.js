@@ -25,7 +25,8 @@ class PipeReader extends Readable {
   }
 
   #update() {
-    if (this.#request !== undefined) loop.keepAlive(this.#request, this.#keepsAlive && !(this.fd === 0 && this.isPaused()));
+    if (this.#request !== undefined)
+      loop.keepAlive(this.#request, this.#keepsAlive && !(this.fd === 0 && this.isPaused()));
   }
 
   _read() {
@@ -79,7 +80,8 @@ class StandardWriter extends Writable {
   _write(chunk, encoding, done) {
     try {
       if (typeof chunk === "string" && encoding === "utf8") descriptors.writeText(this.fd, chunk);
-      else descriptors.write(this.fd, typeof chunk === "string" ? require("buffer").Buffer.from(chunk, encoding) : chunk);
+      else
+        descriptors.write(this.fd, typeof chunk === "string" ? require("buffer").Buffer.from(chunk, encoding) : chunk);
     } catch (error) {
       return done(error);
     }

@@ -23,17 +23,27 @@ class Interface extends EventEmitter {
   constructor(first, output, completer, terminal) {
     super();
     const options = first?.input ? first : { input: first, output, completer, terminal };
-    Object.assign(this, { input: options.input, output: options.output, completer: options.completer, history: options.history ?? [] });
+    Object.assign(this, {
+      input: options.input,
+      output: options.output,
+      completer: options.completer,
+      history: options.history ?? [],
+    });
     [this.terminal, this.#prompt] = [Boolean(options.terminal ?? options.output?.isTTY), options.prompt ?? "> "];
     const listeners = Object.entries({
-      ...(this.terminal ? { keypress: (text, key) => this.#press(text, key) } : { data: (chunk) => this.#receive(chunk) }),
+      ...(this.terminal
+        ? { keypress: (text, key) => this.#press(text, key) }
+        : { data: (chunk) => this.#receive(chunk) }),
       end: () => (this.#partial + this.line && this.#finishLine(this.#partial + this.line), this.close()),
       error: (error) => this.emit("error", error),
     });
     if (this.terminal) emitKeypressEvents(this.input), this.input.setRawMode?.(true);
     for (const listener of listeners) this.input.on(...listener);
     this.once("close", () => listeners.forEach((listener) => this.input.removeListener(...listener)));
-    this.once("close", onAbort(options.signal, () => this.close()));
+    this.once(
+      "close",
+      onAbort(options.signal, () => this.close()),
+    );
     this.input.resume();
   }
 
@@ -60,7 +70,11 @@ class Interface extends EventEmitter {
   }
 
   #insert(text) {
-    if (this.cursor < this.line.length) return this.#edit(this.line.slice(0, this.cursor) + text + this.line.slice(this.cursor), this.cursor + text.length);
+    if (this.cursor < this.line.length)
+      return this.#edit(
+        this.line.slice(0, this.cursor) + text + this.line.slice(this.cursor),
+        this.cursor + text.length,
+      );
     [this.line, this.cursor] = [this.line + text, this.cursor + text.length];
     this._writeToOutput(text);
   }
@@ -81,7 +95,10 @@ class Interface extends EventEmitter {
 
   async #complete() {
     const before = this.line.slice(0, this.cursor);
-    const ask = (resolve) => (this.completer.length === 2 ? this.completer(before, (_, result) => resolve(result)) : resolve(this.completer(before)));
+    const ask = (resolve) =>
+      this.completer.length === 2
+        ? this.completer(before, (_, result) => resolve(result))
+        : resolve(this.completer(before));
     const [choices, typed] = (await new Promise(ask)) ?? [[]];
     let common = choices[0] ?? "";
     while (!choices.every((choice) => choice.startsWith(common))) common = common.slice(0, -1);
@@ -90,14 +107,42 @@ class Interface extends EventEmitter {
 
   #press(text, { name, ctrl, meta } = {}) {
     const { line, cursor: at } = this;
-    const [previous, next] = [line.slice(0, at).replace(/[^]$/u, "").length, at + (/^[^]/u.exec(line.slice(at))?.[0].length ?? 0)];
+    const [previous, next] = [
+      line.slice(0, at).replace(/[^]$/u, "").length,
+      at + (/^[^]/u.exec(line.slice(at))?.[0].length ?? 0),
+    ];
     const cut = (start, end) => () => this.#edit(line.slice(0, start) + line.slice(end), start);
     const move = (position) => () => this.#edit(line, position);
-    const plain = { backspace: cut(previous, at), delete: cut(at, next), end: move(line.length), home: move(0), left: move(previous), right: move(next) };
-    Object.assign(plain, { down: () => this.#recall(-1), up: () => this.#recall(1), enter: () => this.#enter(), return: () => this.#enter() });
+    const plain = {
+      backspace: cut(previous, at),
+      delete: cut(at, next),
+      end: move(line.length),
+      home: move(0),
+      left: move(previous),
+      right: move(next),
+    };
+    Object.assign(plain, {
+      down: () => this.#recall(-1),
+      up: () => this.#recall(1),
+      enter: () => this.#enter(),
+      return: () => this.#enter(),
+    });
     if (this.completer) plain.tab = () => this.#complete();
-    const controls = { a: plain.home, b: plain.left, e: plain.end, f: plain.right, k: cut(at, line.length), n: plain.down, p: plain.up, u: cut(0, at) };
-    Object.assign(controls, { c: () => this.emit("SIGINT") || this.close(), d: line ? plain.delete : () => this.close(), w: cut(line.slice(0, at).search(/\S*\s*$/), at) });
+    const controls = {
+      a: plain.home,
+      b: plain.left,
+      e: plain.end,
+      f: plain.right,
+      k: cut(at, line.length),
+      n: plain.down,
+      p: plain.up,
+      u: cut(0, at),
+    };
+    Object.assign(controls, {
+      c: () => this.emit("SIGINT") || this.close(),
+      d: line ? plain.delete : () => this.close(),
+      w: cut(line.slice(0, at).search(/\S*\s*$/), at),
+    });
     const action = (ctrl ? controls : plain)[name];
     if (action) action();
     else if (text && !ctrl && !meta) this.#insert(text);
@@ -121,7 +166,10 @@ class Interface extends EventEmitter {
   #positionAfter(text) {
     const [columns, widths] = [this.output?.columns || Infinity, text.split("\n").map(widthOf)];
     const last = widths.pop();
-    return { cols: last % columns, rows: widths.reduce((rows, width) => rows + (Math.ceil(width / columns) || 1), Math.floor(last / columns)) };
+    return {
+      cols: last % columns,
+      rows: widths.reduce((rows, width) => rows + (Math.ceil(width / columns) || 1), Math.floor(last / columns)),
+    };
   }
 
   getCursorPos() {
@@ -145,7 +193,10 @@ class Interface extends EventEmitter {
   question(query, options, callback = options) {
     if (this.closed) throw coded(Error, "ERR_USE_AFTER_CLOSE", "readline was closed");
     const question = (this.#question = { prompt: this.#question?.prompt ?? this.#prompt, callback });
-    onAbort(options?.signal, () => this.#question === question && ([this.#prompt, this.#question] = [question.prompt, undefined]));
+    onAbort(
+      options?.signal,
+      () => this.#question === question && ([this.#prompt, this.#question] = [question.prompt, undefined]),
+    );
     this.#prompt = query;
     this.prompt();
   }
@@ -154,7 +205,10 @@ class Interface extends EventEmitter {
     this.resume();
     if (!this.terminal) this.#receive(data);
     else if (key) this.#press(data, key);
-    else String(data).split(/\r\n|\r|\n/).forEach((part, index) => (index > 0 && this.#enter(), this.#insert(part)));
+    else
+      String(data)
+        .split(/\r\n|\r|\n/)
+        .forEach((part, index) => (index > 0 && this.#enter(), this.#insert(part)));
   }
 
   clearLine() {

@@ -32,7 +32,10 @@ const defaultHighWaterMarks = { bytes: 65536, objects: 16 };
 /** The fields have Node's names, because packages read them. `side` is "readable" or "writable". */
 function sharedState(options, side) {
   const objectMode = Boolean(options?.objectMode || options?.[`${side}ObjectMode`]);
-  const highWaterMark = options?.highWaterMark ?? options?.[`${side}HighWaterMark`] ?? defaultHighWaterMarks[objectMode ? "objects" : "bytes"];
+  const highWaterMark =
+    options?.highWaterMark ??
+    options?.[`${side}HighWaterMark`] ??
+    defaultHighWaterMarks[objectMode ? "objects" : "bytes"];
   const [autoDestroy, emitClose] = [options?.autoDestroy !== false, options?.emitClose !== false];
   const ending = { closeEmitted: false, closed: false, destroyed: false, errorEmitted: false, errored: null };
   return { objectMode, highWaterMark, length: 0, ended: false, constructed: true, autoDestroy, emitClose, ...ending };
@@ -57,7 +60,12 @@ function setUp(stream, options) {
     stream.emit(constructed);
   };
   mark(stream, { constructed: false });
-  nextTick(() => guarded((callback) => stream._construct(callback), (error) => nextTick(done, error)));
+  nextTick(() =>
+    guarded(
+      (callback) => stream._construct(callback),
+      (error) => nextTick(done, error),
+    ),
+  );
 }
 
 /** Calls a method that reports to a callback, and treats a throw as such a report. */
@@ -140,7 +148,17 @@ const destroyable = {
 
 /** Getters on a stream for fields of its state. */
 const exposing = (state, fields) =>
-  Object.fromEntries(Object.entries(fields).map(([name, field]) => [name, { configurable: true, get() { return this[state]?.[field]; } }]));
+  Object.fromEntries(
+    Object.entries(fields).map(([name, field]) => [
+      name,
+      {
+        configurable: true,
+        get() {
+          return this[state]?.[field];
+        },
+      },
+    ]),
+  );
 
 const prematureClose = () => coded(Error, "ERR_STREAM_PREMATURE_CLOSE", "Premature close");
 
@@ -155,7 +173,12 @@ function finished(stream, options, callback) {
   const report = (error) => isReported || ((isReported = true), ignoreSignal(), callback.call(stream, error));
   const check = () => isReading || isWriting || willClose || report();
   const onClose = () => report(state?.errored ?? (isReading || isWriting ? prematureClose() : undefined));
-  const listeners = Object.entries({ close: onClose, end: () => ((isReading = false), check()), error: report, finish: () => ((isWriting = false), check()) });
+  const listeners = Object.entries({
+    close: onClose,
+    end: () => ((isReading = false), check()),
+    error: report,
+    finish: () => ((isWriting = false), check()),
+  });
   for (const [type, listener] of listeners) stream.on(type, listener);
   const ignoreSignal = onAbort(options?.signal, report);
   nextTick(state?.closeEmitted || state?.errorEmitted ? onClose : check);
@@ -164,7 +187,11 @@ function finished(stream, options, callback) {
 
 function addAbortSignal(signal, stream) {
   if (signal.aborted) nextTick(() => stream.destroy(abortError(signal)));
-  else stream.once("close", onAbort(signal, (error) => stream.destroy(error)));
+  else
+    stream.once(
+      "close",
+      onAbort(signal, (error) => stream.destroy(error)),
+    );
   return stream;
 }
 

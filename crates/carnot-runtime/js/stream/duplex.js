@@ -13,8 +13,10 @@ function Duplex(options) {
   startWritable(this, options);
   setUp(this, options);
   this.allowHalfOpen = options?.allowHalfOpen !== false;
-  if (options?.readable === false) Object.assign(this._readableState, { readable: false, ended: true, endEmitted: true });
-  if (options?.writable === false) Object.assign(this._writableState, { writable: false, ending: true, ended: true, finished: true });
+  if (options?.readable === false)
+    Object.assign(this._readableState, { readable: false, ended: true, endEmitted: true });
+  if (options?.writable === false)
+    Object.assign(this._writableState, { writable: false, ending: true, ended: true, finished: true });
 }
 
 extend(Duplex, Readable, {});
@@ -55,7 +57,13 @@ extend(Transform, Duplex, {
     this._transform(input, encoding, (error, chunk) => {
       if (error) return done(error);
       if (chunk !== null && chunk !== undefined) this.push(chunk);
-      if (this._writableState.ended || reading.ended || reading.length === before || reading.length < reading.highWaterMark) done();
+      if (
+        this._writableState.ended ||
+        reading.ended ||
+        reading.length === before ||
+        reading.length < reading.highWaterMark
+      )
+        done();
       else this[heldBack] = done;
     });
   },

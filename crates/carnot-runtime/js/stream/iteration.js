@@ -8,7 +8,11 @@ const { finished } = require("#stream/base");
 async function* iterate(stream, { destroyOnReturn = true } = {}) {
   let [wake, ending] = [undefined, undefined];
   const onReadable = () => wake?.();
-  const stop = finished(stream.on("readable", onReadable), { writable: false }, (error) => ((ending = { error }), wake?.()));
+  const stop = finished(
+    stream.on("readable", onReadable),
+    { writable: false },
+    (error) => ((ending = { error }), wake?.()),
+  );
   try {
     for (;;) {
       const chunk = stream.destroyed ? null : stream.read();
@@ -30,7 +34,8 @@ Readable.from = function from(source, options) {
   if (iterator === undefined) throw invalidType("iterable", "an instance of Iterable", source);
   async function next(stream) {
     const { done, value } = await iterator.next();
-    if (value === null && !done) throw coded(TypeError, "ERR_STREAM_NULL_VALUES", "May not write null values to stream");
+    if (value === null && !done)
+      throw coded(TypeError, "ERR_STREAM_NULL_VALUES", "May not write null values to stream");
     stream.push(done ? null : await value);
   }
   return new Readable({
@@ -105,7 +110,8 @@ Object.assign(Readable.prototype, {
 
   async reduce(combine, ...state) {
     for await (const chunk of this) state = [state.length > 0 ? await combine(state[0], chunk) : chunk];
-    if (state.length === 0) throw coded(TypeError, "ERR_MISSING_ARGS", "Reduce of an empty stream requires an initial value");
+    if (state.length === 0)
+      throw coded(TypeError, "ERR_MISSING_ARGS", "Reduce of an empty stream requires an initial value");
     return state[0];
   },
 });

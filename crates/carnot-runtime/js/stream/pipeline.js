@@ -7,7 +7,8 @@ const { finished } = require("#stream/base");
 const { Duplex, PassThrough } = require("#stream/duplex");
 const { Readable } = require("#stream/readable");
 
-const isStream = (value) => typeof value?.on === "function" && (typeof value.pipe === "function" || typeof value.write === "function");
+const isStream = (value) =>
+  typeof value?.on === "function" && (typeof value.pipe === "function" || typeof value.write === "function");
 const asStream = (source) => (isStream(source) ? source : Readable.from(source));
 
 function run(given, { signal, end = true }, callback) {
@@ -27,7 +28,8 @@ function run(given, { signal, end = true }, callback) {
   const ignoreSignal = onAbort(signal, fail);
   const last = stages.reduce((previous, stage, index) => {
     const isLast = index === stages.length - 1;
-    const output = typeof stage === "function" ? (index === 0 ? stage({ signal }) : stage(previous, { signal })) : stage;
+    const output =
+      typeof stage === "function" ? (index === 0 ? stage({ signal }) : stage(previous, { signal })) : stage;
     if (isLast && typeof output?.then === "function") {
       waiting++;
       output.then((value) => ((result = value), settle()), settle);
@@ -64,16 +66,25 @@ function compose(...stages) {
     final: (done) => (input.end(), isSink ? finished(stages.at(-1), done) : done()),
   });
   output.on("data", (chunk) => whole.push(chunk) || output.pause()).on("end", () => whole.push(null));
-  run([...(isSource ? [] : [input]), ...stages, ...(isSink ? [] : [output])], {}, (error) => error && whole.destroy(error));
+  run(
+    [...(isSource ? [] : [input]), ...stages, ...(isSink ? [] : [output])],
+    {},
+    (error) => error && whole.destroy(error),
+  );
   return whole;
 }
 
-const promised = (start) => new Promise((resolve, reject) => void start((error, value) => (error ? reject(error) : resolve(value))));
-const isOptions = (value) => Object.getPrototypeOf(value ?? 0) === Object.prototype && !isStream(value) && !(Symbol.asyncIterator in value);
+const promised = (start) =>
+  new Promise((resolve, reject) => void start((error, value) => (error ? reject(error) : resolve(value))));
+const isOptions = (value) =>
+  Object.getPrototypeOf(value ?? 0) === Object.prototype && !isStream(value) && !(Symbol.asyncIterator in value);
 
 const promises = {
   finished: (stream, options) => promised((done) => finished(stream, options, done)),
-  pipeline: (...stages) => promised((done) => (isOptions(stages.at(-1)) ? run(stages.slice(0, -1), stages.at(-1), done) : run(stages, {}, done))),
+  pipeline: (...stages) =>
+    promised((done) =>
+      isOptions(stages.at(-1)) ? run(stages.slice(0, -1), stages.at(-1), done) : run(stages, {}, done),
+    ),
 };
 
 module.exports = { compose, pipeline, promises };

@@ -7,12 +7,28 @@ const { extend } = require("#objects");
 const { Stream, constructed, destroyIfDone, destroyable, exposing, fail, setUp, sharedState } = require("#stream/base");
 
 function startReadable(stream, options) {
-  const flow = { flowing: null, reading: false, sync: true, needReadable: false, readableListening: false, awaitedDrains: new Set() };
+  const flow = {
+    flowing: null,
+    reading: false,
+    sync: true,
+    needReadable: false,
+    readableListening: false,
+    awaitedDrains: new Set(),
+  };
   const scheduled = { emittedReadable: false, readingMore: false, resumeScheduled: false };
-  const contents = { buffer: [], first: 0, decoder: null, encoding: null, pipes: [], dataEmitted: false, endEmitted: false };
+  const contents = {
+    buffer: [],
+    first: 0,
+    decoder: null,
+    encoding: null,
+    pipes: [],
+    dataEmitted: false,
+    endEmitted: false,
+  };
   stream._readableState = { ...sharedState(options, "readable"), ...flow, ...scheduled, ...contents };
   if (options?.encoding) stream.setEncoding(options.encoding);
-  if (options?.construct ?? stream._construct) stream.once(constructed, () => stream._readableState.needReadable && readMore(stream));
+  if (options?.construct ?? stream._construct)
+    stream.once(constructed, () => stream._readableState.needReadable && readMore(stream));
 }
 
 function Readable(options) {
@@ -47,7 +63,8 @@ function emitReadable(stream, state) {
 function readMore(stream) {
   soon(stream, "readingMore", (_, state) => {
     const wantsMore = () => state.length < state.highWaterMark || (state.flowing && state.length === 0);
-    for (let before; before !== state.length && !state.ended && !state.reading && wantsMore(); stream.read(0)) before = state.length;
+    for (let before; before !== state.length && !state.ended && !state.reading && wantsMore(); stream.read(0))
+      before = state.length;
   });
 }
 
@@ -65,7 +82,8 @@ function store(state, chunk, isFirst) {
 function add(stream, chunk, isFirst) {
   const state = stream._readableState;
   const isEmpty = !state.objectMode && !(chunk?.length > 0);
-  if (!isEmpty && state.flowing && state.length === 0 && !state.sync && stream.listenerCount("data") > 0) emitData(stream, chunk);
+  if (!isEmpty && state.flowing && state.length === 0 && !state.sync && stream.listenerCount("data") > 0)
+    emitData(stream, chunk);
   else if (!isEmpty) {
     store(state, chunk, isFirst);
     if (state.needReadable) announce(stream);
@@ -138,9 +156,11 @@ function updateListening(stream) {
 }
 
 const hasRoom = (state) => !state.ended && (state.length < state.highWaterMark || state.length === 0);
-const asChunk = (state, chunk, encoding) => (state.objectMode || chunk === undefined || Buffer.isBuffer(chunk) ? chunk : wrap(toBytes(chunk, encoding, "chunk")));
+const asChunk = (state, chunk, encoding) =>
+  state.objectMode || chunk === undefined || Buffer.isBuffer(chunk) ? chunk : wrap(toBytes(chunk, encoding, "chunk"));
 const decoded = (state, chunk) => (state.decoder && ArrayBuffer.isView(chunk) ? state.decoder.write(chunk) : chunk);
-const isAsDecoded = (state, chunk, encoding) => typeof chunk === "string" && state.decoder !== null && (encoding ?? "utf8") === state.encoding;
+const isAsDecoded = (state, chunk, encoding) =>
+  typeof chunk === "string" && state.decoder !== null && (encoding ?? "utf8") === state.encoding;
 
 extend(Readable, Stream, {
   _read() {
@@ -161,19 +181,35 @@ extend(Readable, Stream, {
   unshift(given, encoding) {
     const state = this._readableState;
     if (given === null) end(this, state);
-    else if (state.endEmitted) fail(this, coded(Error, "ERR_STREAM_UNSHIFT_AFTER_END_EVENT", "stream.unshift() after end event"));
-    else add(this, state.decoder && !state.objectMode ? (typeof given === "string" ? given : wrap(given).toString(state.encoding)) : asChunk(state, given, encoding), true);
+    else if (state.endEmitted)
+      fail(this, coded(Error, "ERR_STREAM_UNSHIFT_AFTER_END_EVENT", "stream.unshift() after end event"));
+    else
+      add(
+        this,
+        state.decoder && !state.objectMode
+          ? typeof given === "string"
+            ? given
+            : wrap(given).toString(state.encoding)
+          : asChunk(state, given, encoding),
+        true,
+      );
     return hasRoom(state);
   },
 
   read(size) {
     const [state, wanted] = [this._readableState, Math.trunc(size ?? NaN)];
     if (wanted > state.highWaterMark) state.highWaterMark = wanted;
-    if (wanted === 0 && state.needReadable && (state.ended || (state.length > 0 && state.length >= state.highWaterMark))) {
+    if (
+      wanted === 0 &&
+      state.needReadable &&
+      (state.ended || (state.length > 0 && state.length >= state.highWaterMark))
+    ) {
       if (state.length > 0) return announce(this), null;
     }
-    const isLow = state.needReadable || state.length === 0 || state.length - available(state, wanted) < state.highWaterMark;
-    if (isLow && !state.ended && !state.reading && !state.destroyed && !state.errored && state.constructed) request(this, state);
+    const isLow =
+      state.needReadable || state.length === 0 || state.length - available(state, wanted) < state.highWaterMark;
+    if (isLow && !state.ended && !state.reading && !state.destroyed && !state.errored && state.constructed)
+      request(this, state);
     const count = available(state, wanted);
     const chunk = count > 0 ? take(state, count) : null;
     if (count === 0) state.needReadable = state.length <= state.highWaterMark;
@@ -186,7 +222,10 @@ extend(Readable, Stream, {
   setEncoding(encoding) {
     const state = this._readableState;
     const decoder = new (require("string_decoder").StringDecoder)(encoding);
-    const waiting = state.buffer.slice(state.first).map((chunk) => decoder.write(chunk)).join("");
+    const waiting = state.buffer
+      .slice(state.first)
+      .map((chunk) => decoder.write(chunk))
+      .join("");
     Object.assign(state, { decoder, encoding: decoder.encoding, buffer: [], first: 0, length: 0 });
     if (waiting) store(state, waiting, false);
     return this;
@@ -235,8 +274,15 @@ extend(Readable, Stream, {
   pipe(target, options) {
     const state = this._readableState;
     const awaitDrain = () => (state.awaitedDrains.add(target), this.pause());
-    const drained = () => state.awaitedDrains.delete(target) && state.awaitedDrains.size === 0 && this.listenerCount("data") > 0 && this.resume();
-    const [unpipe, onEnd] = [() => this.unpipe(target), () => (options?.end !== false && !target._isStdio ? target.end() : unpipe())];
+    const drained = () =>
+      state.awaitedDrains.delete(target) &&
+      state.awaitedDrains.size === 0 &&
+      this.listenerCount("data") > 0 &&
+      this.resume();
+    const [unpipe, onEnd] = [
+      () => this.unpipe(target),
+      () => (options?.end !== false && !target._isStdio ? target.end() : unpipe()),
+    ];
     const listeners = [
       [this, "data", (chunk) => target.write(chunk) === false && state.pipes.includes(target) && awaitDrain()],
       [this, "end", onEnd],
@@ -244,7 +290,12 @@ extend(Readable, Stream, {
       [target, "error", (error) => (unpipe(), target.listenerCount("error") === 0 && target.emit("error", error))],
       [target, "close", unpipe],
       [target, "finish", unpipe],
-      [target, "unpipe", (source) => source === this && (listeners.forEach(([from, ...pair]) => from.removeListener(...pair)), drained())],
+      [
+        target,
+        "unpipe",
+        (source) =>
+          source === this && (listeners.forEach(([from, ...pair]) => from.removeListener(...pair)), drained()),
+      ],
     ];
     state.pipes.push(target);
     for (const [from, type, listener] of listeners) from[type === "error" ? "prependListener" : "on"](type, listener);
@@ -274,7 +325,9 @@ extend(Readable, Stream, {
 
   get readable() {
     const state = this._readableState;
-    return state !== undefined && state.readable !== false && !state.destroyed && !state.errorEmitted && !state.endEmitted;
+    return (
+      state !== undefined && state.readable !== false && !state.destroyed && !state.errorEmitted && !state.endEmitted
+    );
   },
 
   set readable(readable) {

@@ -4,17 +4,47 @@ const { Buffer, canonicalEncoding, toBytes, wrap } = require("#buffer");
 const { coded } = require("#errors");
 const { nextTick } = require("#microtask");
 const { extend } = require("#objects");
-const { Stream, constructed, destroyIfDone, destroyable, exposing, fail, guarded, setUp, sharedState } = require("#stream/base");
+const {
+  Stream,
+  constructed,
+  destroyIfDone,
+  destroyable,
+  exposing,
+  fail,
+  guarded,
+  setUp,
+  sharedState,
+} = require("#stream/base");
 
-const destroyedError = (call) => coded(Error, "ERR_STREAM_DESTROYED", `Cannot call ${call} after a stream was destroyed`);
+const destroyedError = (call) =>
+  coded(Error, "ERR_STREAM_DESTROYED", `Cannot call ${call} after a stream was destroyed`);
 
 function startWritable(stream, options) {
-  const progress = { writing: false, corked: 0, needDrain: false, pendingcb: 0, ending: false, finalCalled: false, finished: false };
-  const choices = { decodeStrings: options?.decodeStrings !== false, defaultEncoding: options?.defaultEncoding ?? "utf8" };
-  const state = { ...sharedState(options, "writable"), ...progress, ...choices, buffered: [], first: 0, onFinished: [] };
+  const progress = {
+    writing: false,
+    corked: 0,
+    needDrain: false,
+    pendingcb: 0,
+    ending: false,
+    finalCalled: false,
+    finished: false,
+  };
+  const choices = {
+    decodeStrings: options?.decodeStrings !== false,
+    defaultEncoding: options?.defaultEncoding ?? "utf8",
+  };
+  const state = {
+    ...sharedState(options, "writable"),
+    ...progress,
+    ...choices,
+    buffered: [],
+    first: 0,
+    onFinished: [],
+  };
   state.abandon = () => (state.buffered.length > 0 || state.onFinished.length > 0) && nextTick(abandon, state);
   stream._writableState = state;
-  if (options?.construct ?? stream._construct) stream.once(constructed, () => (writeBuffered(stream, state), finishIfDone(stream, state)));
+  if (options?.construct ?? stream._construct)
+    stream.once(constructed, () => (writeBuffered(stream, state), finishIfDone(stream, state)));
 }
 
 function Writable(options) {
@@ -26,7 +56,10 @@ function Writable(options) {
 /** A `Duplex` counts too, though it inherits from `Readable`. */
 Object.defineProperty(Writable, Symbol.hasInstance, {
   value(value) {
-    return Function.prototype[Symbol.hasInstance].call(this, value) || (this === Writable && value?._writableState?.abandon !== undefined);
+    return (
+      Function.prototype[Symbol.hasInstance].call(this, value) ||
+      (this === Writable && value?._writableState?.abandon !== undefined)
+    );
   },
 });
 
@@ -58,7 +91,8 @@ function send(stream, state, writes) {
     if (error) state.errored ??= error;
     if (!isInside) writeBuffered(stream, state);
     // Many small writes in a row should not leave as many ticks behind.
-    if (isInside && !error && writes.length === 1 && !writes[0].callback && !state.needDrain && !state.ending) state.pendingcb--;
+    if (isInside && !error && writes.length === 1 && !writes[0].callback && !state.needDrain && !state.ending)
+      state.pendingcb--;
     else if (isInside) nextTick(afterWrite, stream, state, writes, error);
     else afterWrite(stream, state, writes, error);
   };
@@ -69,10 +103,18 @@ function send(stream, state, writes) {
 }
 
 function writeBuffered(stream, state) {
-  while (state.first < state.buffered.length && !state.writing && !state.corked && !state.errored && !state.destroyed && state.constructed) {
+  while (
+    state.first < state.buffered.length &&
+    !state.writing &&
+    !state.corked &&
+    !state.errored &&
+    !state.destroyed &&
+    state.constructed
+  ) {
     const writes = state.buffered.slice(state.first, stream._writev ? undefined : state.first + 1);
     state.first += writes.length;
-    if (state.first * 2 >= state.buffered.length) [state.buffered, state.first] = [state.buffered.slice(state.first), 0];
+    if (state.first * 2 >= state.buffered.length)
+      [state.buffered, state.first] = [state.buffered.slice(state.first), 0];
     send(stream, state, writes);
   }
 }
@@ -86,16 +128,27 @@ function finish(stream, state) {
 }
 
 function finishIfDone(stream, state) {
-  if (!state.ending || state.finalCalled || state.pendingcb > 0 || state.destroyed || state.errored || !state.constructed) return;
+  if (
+    !state.ending ||
+    state.finalCalled ||
+    state.pendingcb > 0 ||
+    state.destroyed ||
+    state.errored ||
+    !state.constructed
+  )
+    return;
   state.finalCalled = true;
   const final = (done) => (typeof stream._final === "function" ? stream._final(done) : done());
-  guarded(final, (error) => (error ? fail(stream, error) : (stream.emit("prefinish"), nextTick(finish, stream, state))));
+  guarded(final, (error) =>
+    error ? fail(stream, error) : (stream.emit("prefinish"), nextTick(finish, stream, state)),
+  );
 }
 
 function prepare(state, given, encoding, callback) {
   if (given === null) throw coded(TypeError, "ERR_STREAM_NULL_VALUES", "May not write null values to stream");
   if (state.objectMode) return { chunk: given, encoding, size: 1, callback };
-  if (typeof given === "string" && !state.decodeStrings) return { chunk: given, encoding, size: given.length, callback };
+  if (typeof given === "string" && !state.decodeStrings)
+    return { chunk: given, encoding, size: given.length, callback };
   const chunk = Buffer.isBuffer(given) ? given : wrap(toBytes(given, encoding, "chunk"));
   return { chunk, encoding: "buffer", size: chunk.length, callback };
 }
@@ -111,9 +164,16 @@ const members = {
   write(chunk, encoding, callback) {
     if (typeof encoding === "function") [encoding, callback] = [undefined, encoding];
     const state = this._writableState;
-    const write = prepare(state, chunk, encoding || state.defaultEncoding, typeof callback === "function" ? callback : undefined);
+    const write = prepare(
+      state,
+      chunk,
+      encoding || state.defaultEncoding,
+      typeof callback === "function" ? callback : undefined,
+    );
     if (state.ending || state.destroyed) {
-      const error = state.ending ? coded(Error, "ERR_STREAM_WRITE_AFTER_END", "write after end") : destroyedError("write");
+      const error = state.ending
+        ? coded(Error, "ERR_STREAM_WRITE_AFTER_END", "write after end")
+        : destroyedError("write");
       if (write.callback) nextTick(write.callback, error);
       return fail(this, error), false;
     }
@@ -129,7 +189,8 @@ const members = {
   end(...values) {
     const [state, callback] = [this._writableState, typeof values.at(-1) === "function" ? values.pop() : undefined];
     if (values[0] !== null && values[0] !== undefined) members.write.call(this, values[0], values[1]);
-    if (callback && state.finished) nextTick(callback, coded(Error, "ERR_STREAM_ALREADY_FINISHED", "Cannot call end after a stream was finished"));
+    if (callback && state.finished)
+      nextTick(callback, coded(Error, "ERR_STREAM_ALREADY_FINISHED", "Cannot call end after a stream was finished"));
     else if (callback && state.destroyed) nextTick(callback, state.errored ?? destroyedError("end"));
     else if (callback) state.onFinished.push(callback);
     Object.assign(state, { corked: 0, ending: true, ended: true });

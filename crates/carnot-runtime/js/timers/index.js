@@ -91,8 +91,12 @@ class Immediate extends Scheduled {
   }
 }
 
-const checked = (callback) => (typeof callback === "function" ? callback : require("#errors").checkFunction(callback, "callback"));
-const clearTimeout = (timer) => void (timer instanceof Timeout ? timer : typeof timer === "object" ? undefined : numbered.get(Number(timer)))?.close();
+const checked = (callback) =>
+  typeof callback === "function" ? callback : require("#errors").checkFunction(callback, "callback");
+const clearTimeout = (timer) =>
+  void (
+    timer instanceof Timeout ? timer : typeof timer === "object" ? undefined : numbered.get(Number(timer))
+  )?.close();
 
 module.exports = {
   clearImmediate: (immediate) => void (immediate instanceof Immediate && immediate.close()),
@@ -103,4 +107,5 @@ module.exports = {
   setTimeout: (callback, delay, ...values) => new Timeout(checked(callback), Number(delay), values, false),
 };
 lazy(module.exports, "promises", () => require("timers/promises"));
-for (const name of ["setImmediate", "setTimeout"]) lazy(module.exports[name], customPromisify, () => require("timers/promises")[name], false);
+for (const name of ["setImmediate", "setTimeout"])
+  lazy(module.exports[name], customPromisify, () => require("timers/promises")[name], false);

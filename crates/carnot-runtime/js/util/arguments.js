@@ -33,7 +33,8 @@ function* tokenize(args, options) {
 
 function check({ name, rawName, value, inlineValue }, option, allowPositionals) {
   const hint = `. To specify a positional argument starting with a '-', place it at the end of the command after '--', as in '-- "${rawName}"`;
-  if (option === undefined) throw refuse("UNKNOWN_OPTION", `Unknown option '${rawName}'${allowPositionals ? hint : ""}`);
+  if (option === undefined)
+    throw refuse("UNKNOWN_OPTION", `Unknown option '${rawName}'${allowPositionals ? hint : ""}`);
   const names = `${option.short ? `-${option.short}, ` : ""}--${name}`;
   const wrong = (message) => refuse("INVALID_OPTION_VALUE", message);
   if (option.type === "string" && value === undefined) throw wrong(`Option '${names} <value>' argument missing`);
@@ -52,16 +53,22 @@ module.exports = function parseArgs(configuration = {}) {
   const [tokens, values, positionals] = [[...tokenize(args, options)], Object.create(null), []];
   for (const token of tokens) {
     if (token.kind === "positional") {
-      if (!allowPositionals) throw refuse("UNEXPECTED_POSITIONAL", `Unexpected argument '${token.value}'. This command does not take positional arguments`);
+      if (!allowPositionals)
+        throw refuse(
+          "UNEXPECTED_POSITIONAL",
+          `Unexpected argument '${token.value}'. This command does not take positional arguments`,
+        );
       positionals.push(token.value);
     } else if (token.kind === "option") {
-      const isNegated = allowNegative && token.name.startsWith("no-") && !(token.name in options) && token.value === undefined;
+      const isNegated =
+        allowNegative && token.name.startsWith("no-") && !(token.name in options) && token.value === undefined;
       if (isNegated) token.name = token.name.slice(3);
       if (strict) check(token, options[token.name], allowPositionals);
       const value = token.value ?? !isNegated;
       values[token.name] = options[token.name]?.multiple ? [...(values[token.name] ?? []), value] : value;
     }
   }
-  for (const [name, option] of Object.entries(options)) if (option.default !== undefined) values[name] ??= option.default;
+  for (const [name, option] of Object.entries(options))
+    if (option.default !== undefined) values[name] ??= option.default;
   return configuration.tokens ? { values, positionals, tokens } : { values, positionals };
 };

@@ -24,7 +24,8 @@ function callbackify(original) {
   checkFunction(original, "original");
   return function (...values) {
     const callback = checkFunction(values.pop(), "last argument").bind(this);
-    const falsy = (reason) => coded(Error, "ERR_FALSY_VALUE_REJECTION", "Promise was rejected with falsy value", { reason });
+    const falsy = (reason) =>
+      coded(Error, "ERR_FALSY_VALUE_REJECTION", "Promise was rejected with falsy value", { reason });
     original.apply(this, values).then(
       (value) => nextTick(callback, null, value),
       (reason) => nextTick(callback, reason || falsy(reason)),
@@ -51,7 +52,9 @@ function deprecate(original, message, code) {
 }
 
 function debuglog(section, onFirstUse) {
-  const patterns = (process().env.NODE_DEBUG ?? "").split(",").map((name) => name.trim().split("*").map(RegExp.escape).join(".*"));
+  const patterns = (process().env.NODE_DEBUG ?? "")
+    .split(",")
+    .map((name) => name.trim().split("*").map(RegExp.escape).join(".*"));
   const enabled = new RegExp(`^(${patterns.join("|")})$`, "i").test(section);
   const write = (...values) => {
     if (enabled) process().stderr.write(`${section.toUpperCase()} ${process().pid}: ${inspector.format(...values)}\n`);
@@ -70,12 +73,20 @@ function styleText(format, text, { validateStream = true, stream } = {}) {
     if (!(name in inspector.inspect.colors)) throw invalidValue("format", name);
     return inspector.inspect.colors[name];
   });
-  if (validateStream && !(stream && stream.fd === undefined ? stream.isTTY : require("#format").wantsColors(stream?.fd ?? 1))) return text;
+  if (
+    validateStream &&
+    !(stream && stream.fd === undefined ? stream.isTTY : require("#format").wantsColors(stream?.fd ?? 1))
+  )
+    return text;
   return codes.reduceRight((inner, [open, close]) => `\x1b[${open}m${inner}\x1b[${close}m`, text);
 }
 
 function getSystemErrorName(number) {
-  return require("#system").errors().find(([, errno]) => errno === -number)?.[0] ?? `Unknown system error ${number}`;
+  return (
+    require("#system")
+      .errors()
+      .find(([, errno]) => errno === -number)?.[0] ?? `Unknown system error ${number}`
+  );
 }
 
 module.exports = {

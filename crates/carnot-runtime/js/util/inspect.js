@@ -3,7 +3,7 @@
 
 const native = require("#format");
 
-// prettier-ignore
+// biome-ignore format: a table
 const colors = {
   __proto__: null,
   reset: [0, 0], bold: [1, 22], dim: [2, 22], italic: [3, 23], underline: [4, 24], blink: [5, 25], inverse: [7, 27],
@@ -15,7 +15,7 @@ const colors = {
   Object.assign(colors, { [background]: [40 + index, 49], [`${background}Bright`]: [100 + index, 49] });
 });
 
-// prettier-ignore
+// biome-ignore format: a table
 const styles = {
   __proto__: null,
   bigint: "yellow", boolean: "yellow", date: "magenta", module: "underline", null: "bold", number: "yellow", regexp: "red",
@@ -39,7 +39,7 @@ function inspect(value, given, depth, useColors) {
 Object.assign(inspect, {
   colors,
   custom: Symbol.for("nodejs.util.inspect.custom"),
-  // prettier-ignore
+  // biome-ignore format: a table
   defaultOptions: {
     showHidden: false, depth: 2, colors: false, customInspect: true, maxArrayLength: 100, maxStringLength: 10000,
     breakLength: 80, compact: 3, sorted: false,
@@ -52,7 +52,9 @@ const isBuiltIn = (method) => Function.prototype.toString.call(method).endsWith(
 function asString(value, options) {
   if (typeof value === "number" || typeof value === "bigint") return inspect(value);
   if (typeof value !== "object" || value === null) return String(value);
-  const hasOwnWay = [value.toString, value[Symbol.toPrimitive]].some((method) => typeof method === "function" && !isBuiltIn(method));
+  const hasOwnWay = [value.toString, value[Symbol.toPrimitive]].some(
+    (method) => typeof method === "function" && !isBuiltIn(method),
+  );
   return hasOwnWay ? String(value) : inspect(value, { ...options, colors: false, depth: 0 });
 }
 
@@ -65,7 +67,8 @@ function asJson(value) {
   }
 }
 
-const asNumber = (convert) => (value) => (typeof value === "symbol" ? "NaN" : inspect(typeof value === "bigint" ? value : convert(value)));
+const asNumber = (convert) => (value) =>
+  typeof value === "symbol" ? "NaN" : inspect(typeof value === "bigint" ? value : convert(value));
 
 const CONVERSIONS = {
   O: (value, options) => inspect(value, options),
@@ -81,7 +84,8 @@ const CONVERSIONS = {
 function formatWithOptions(options, ...values) {
   let used = 1;
   const show = (value) => (typeof value === "string" ? value : inspect(value, options));
-  const fill = (mark) => (mark === "%%" ? "%" : used < values.length ? CONVERSIONS[mark[1]](values[used++], options) : mark);
+  const fill = (mark) =>
+    mark === "%%" ? "%" : used < values.length ? CONVERSIONS[mark[1]](values[used++], options) : mark;
   const [first] = values;
   const isTemplate = typeof first === "string" && values.length > 1 && first.includes("%");
   let text = isTemplate ? first.replace(/%[%Ocdfijos]/g, fill) : values.length > 0 ? show(first) : "";

@@ -15,8 +15,11 @@ const wraps = (Type) => (value) => {
   }
 };
 
-const BY_KIND = `ArrayBuffer BigInt64Array BigUint64Array DataView Date Float16Array Float32Array Float64Array Int16Array Int32Array Int8Array
-  Map Promise Proxy RegExp Set SharedArrayBuffer Uint16Array Uint32Array Uint8Array Uint8ClampedArray WeakMap WeakSet`.split(/\s+/);
+const BY_KIND =
+  `ArrayBuffer BigInt64Array BigUint64Array DataView Date Float16Array Float32Array Float64Array Int16Array Int32Array Int8Array
+  Map Promise Proxy RegExp Set SharedArrayBuffer Uint16Array Uint32Array Uint8Array Uint8ClampedArray WeakMap WeakSet`.split(
+    /\s+/,
+  );
 
 module.exports = {
   ...Object.fromEntries(BY_KIND.map((name) => [`is${name}`, is(name)])),

@@ -42,7 +42,9 @@ class AbortSignal extends EventTarget {
 
   static timeout(delay) {
     const signal = new AbortSignal(permit);
-    require("timers").setTimeout(() => abort(signal, exception("The operation was aborted due to timeout", "TimeoutError")), delay).unref();
+    require("timers")
+      .setTimeout(() => abort(signal, exception("The operation was aborted due to timeout", "TimeoutError")), delay)
+      .unref();
     return signal;
   }
 

@@ -4,10 +4,17 @@
 const { kindOf } = require("#objects");
 
 const ERRORS = { __proto__: null, Error, EvalError, RangeError, ReferenceError, SyntaxError, TypeError, URIError };
-const refusal = (value) => new (require("#web/exception").DOMException)(`${typeof value === "object" ? `#<${kindOf(value)}>` : String(value)} could not be cloned.`, "DataCloneError");
+const refusal = (value) =>
+  new (require("#web/exception").DOMException)(
+    `${typeof value === "object" ? `#<${kindOf(value)}>` : String(value)} could not be cloned.`,
+    "DataCloneError",
+  );
 
 function copyBuffer(buffer) {
-  const copy = new ArrayBuffer(buffer.byteLength, buffer.resizable ? { maxByteLength: buffer.maxByteLength } : undefined);
+  const copy = new ArrayBuffer(
+    buffer.byteLength,
+    buffer.resizable ? { maxByteLength: buffer.maxByteLength } : undefined,
+  );
   new Uint8Array(copy).set(new Uint8Array(buffer));
   return copy;
 }
@@ -29,7 +36,8 @@ const SHELLS = {
 };
 
 function fill(copy, value, kind, clone) {
-  const define = (key, enumerable) => Object.defineProperty(copy, key, { value: clone(value[key]), enumerable, configurable: true, writable: true });
+  const define = (key, enumerable) =>
+    Object.defineProperty(copy, key, { value: clone(value[key]), enumerable, configurable: true, writable: true });
   if (kind === "Map") for (const [key, item] of [...value]) copy.set(clone(key), clone(item));
   else if (kind === "Set") for (const item of [...value]) copy.add(clone(item));
   else if (kind === "Error" && Object.hasOwn(value, "cause")) define("cause", false);
@@ -39,14 +47,17 @@ function fill(copy, value, kind, clone) {
 }
 
 function structuredClone(root, options) {
-  if (arguments.length === 0) throw require("#errors").coded(TypeError, "ERR_MISSING_ARGS", 'The "value" argument must be specified');
+  if (arguments.length === 0)
+    throw require("#errors").coded(TypeError, "ERR_MISSING_ARGS", 'The "value" argument must be specified');
   const copies = new Map();
   function clone(value) {
     if (typeof value === "symbol" || typeof value === "function") throw refusal(value);
     if (typeof value !== "object" || value === null) return value;
     if (copies.has(value)) return copies.get(value);
     const kind = kindOf(value);
-    const copy = ArrayBuffer.isView(value) ? new globalThis[kind](clone(value.buffer), value.byteOffset, value.length ?? value.byteLength) : SHELLS[kind]?.(value);
+    const copy = ArrayBuffer.isView(value)
+      ? new globalThis[kind](clone(value.buffer), value.byteOffset, value.length ?? value.byteLength)
+      : SHELLS[kind]?.(value);
     if (copy === undefined) throw refusal(value);
     copies.set(value, copy);
     fill(copy, value, kind, clone);

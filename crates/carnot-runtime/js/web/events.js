@@ -18,15 +18,42 @@ class Event {
 
   static {
     stateOf = (event) => event.#state;
-    for (const name of ["type", "bubbles", "cancelable", "composed", "defaultPrevented", "currentTarget", "target", "timeStamp", "isTrusted"]) {
-      Object.defineProperty(Event.prototype, name, { configurable: true, enumerable: true, get() { return this.#state[name]; } });
+    for (const name of [
+      "type",
+      "bubbles",
+      "cancelable",
+      "composed",
+      "defaultPrevented",
+      "currentTarget",
+      "target",
+      "timeStamp",
+      "isTrusted",
+    ]) {
+      Object.defineProperty(Event.prototype, name, {
+        configurable: true,
+        enumerable: true,
+        get() {
+          return this.#state[name];
+        },
+      });
     }
   }
 
   constructor(type, options) {
-    if (arguments.length === 0) throw require("#errors").coded(TypeError, "ERR_MISSING_ARGS", 'The "type" argument must be specified');
-    const [bubbles, cancelable, composed] = ["bubbles", "cancelable", "composed"].map((name) => Boolean(options?.[name]));
-    this.#state = { type: `${type}`, bubbles, cancelable, composed, defaultPrevented: false, currentTarget: null, target: null };
+    if (arguments.length === 0)
+      throw require("#errors").coded(TypeError, "ERR_MISSING_ARGS", 'The "type" argument must be specified');
+    const [bubbles, cancelable, composed] = ["bubbles", "cancelable", "composed"].map((name) =>
+      Boolean(options?.[name]),
+    );
+    this.#state = {
+      type: `${type}`,
+      bubbles,
+      cancelable,
+      composed,
+      defaultPrevented: false,
+      currentTarget: null,
+      target: null,
+    };
     Object.assign(this.#state, { timeStamp: now(), isTrusted: false, isStopped: false });
   }
 
@@ -74,12 +101,16 @@ class EventTarget {
   }
 
   #find(type, listener, options) {
-    return this.#listeners.get(type)?.values().find((entry) => entry.listener === listener && entry.capture === captures(options));
+    return this.#listeners
+      .get(type)
+      ?.values()
+      .find((entry) => entry.listener === listener && entry.capture === captures(options));
   }
 
   addEventListener(given, listener, options) {
     const type = `${given}`;
-    if (listener === null || listener === undefined || options?.signal?.aborted || this.#find(type, listener, options)) return;
+    if (listener === null || listener === undefined || options?.signal?.aborted || this.#find(type, listener, options))
+      return;
     if (!this.#listeners.has(type)) this.#listeners.set(type, new Set());
     this.#listeners.get(type).add({ listener, capture: captures(options), once: options?.once });
     options?.signal?.addEventListener("abort", () => this.removeEventListener(type, listener, options));
@@ -91,7 +122,10 @@ class EventTarget {
 
   dispatchEvent(event) {
     if (!(event instanceof Event)) throw require("#errors").invalidType("event", "an instance of Event", event);
-    const [state, entries] = [Object.assign(stateOf(event), { target: this, currentTarget: this }), this.#listeners.get(event.type) ?? []];
+    const [state, entries] = [
+      Object.assign(stateOf(event), { target: this, currentTarget: this }),
+      this.#listeners.get(event.type) ?? [],
+    ];
     for (const entry of [...entries]) {
       if (state.isStopped || !entries.has(entry)) continue;
       if (entry.once) entries.delete(entry);

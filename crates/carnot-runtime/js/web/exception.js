@@ -2,7 +2,8 @@
 "use strict";
 
 /** By their codes. A dash stands for a code that is no longer used. */
-const NAMES = `- IndexSize - HierarchyRequest WrongDocument InvalidCharacter - NoModificationAllowed NotFound NotSupported InUseAttribute
+const NAMES =
+  `- IndexSize - HierarchyRequest WrongDocument InvalidCharacter - NoModificationAllowed NotFound NotSupported InUseAttribute
   InvalidState Syntax InvalidModification Namespace InvalidAccess - TypeMismatch Security Network Abort URLMismatch QuotaExceeded Timeout
   InvalidNodeType DataClone`.split(/\s+/);
 
@@ -20,7 +21,10 @@ class DOMException extends Error {
   }
 
   get code() {
-    return Math.max(0, NAMES.findIndex((name) => `${name}Error` === this.name));
+    return Math.max(
+      0,
+      NAMES.findIndex((name) => `${name}Error` === this.name),
+    );
   }
 }
 

@@ -15,7 +15,8 @@ class PerformanceEntry {
 /** The ways of asking about a list of entries. */
 const queries = (list) => ({
   getEntries: () => [...list()],
-  getEntriesByName: (name, type) => list().filter((entry) => entry.name === name && (type ?? entry.entryType) === entry.entryType),
+  getEntriesByName: (name, type) =>
+    list().filter((entry) => entry.name === name && (type ?? entry.entryType) === entry.entryType),
   getEntriesByType: (type) => list().filter((entry) => entry.entryType === type),
 });
 
@@ -29,12 +30,22 @@ class PerformanceObserver {
   }
 
   observe({ entryTypes, type }) {
-    observers.set(this, (entry) => (entryTypes ?? [type]).includes(entry.entryType) && this.#waiting.push(entry) === 1 && schedule(() => this.#deliver()));
+    observers.set(
+      this,
+      (entry) =>
+        (entryTypes ?? [type]).includes(entry.entryType) &&
+        this.#waiting.push(entry) === 1 &&
+        schedule(() => this.#deliver()),
+    );
   }
 
   #deliver() {
     const taken = this.takeRecords();
-    if (taken.length > 0) this.#callback(queries(() => taken), this);
+    if (taken.length > 0)
+      this.#callback(
+        queries(() => taken),
+        this,
+      );
   }
 
   disconnect() {
@@ -54,7 +65,10 @@ function record(entry) {
 }
 
 function timeOf(mark) {
-  const time = typeof mark === "string" ? entries.findLast((entry) => entry.name === mark && entry.entryType === "mark")?.startTime : mark;
+  const time =
+    typeof mark === "string"
+      ? entries.findLast((entry) => entry.name === mark && entry.entryType === "mark")?.startTime
+      : mark;
   if (time !== undefined || mark === undefined) return time;
   throw new (require("#web/exception").DOMException)(`The "${mark}" performance mark has not been set`, "SyntaxError");
 }
@@ -66,7 +80,8 @@ function measure(name, from, to) {
   return record(new PerformanceEntry(name, "measure", first, last - first, detail));
 }
 
-const clearer = (type) => (name) => void (entries = entries.filter((entry) => entry.entryType !== type || (name ?? entry.name) !== entry.name));
+const clearer = (type) => (name) =>
+  void (entries = entries.filter((entry) => entry.entryType !== type || (name ?? entry.name) !== entry.name));
 
 const performance = {
   ...queries(() => entries),

@@ -4,7 +4,19 @@
 const native = require("#url");
 const { customInspect, tag } = require("#objects");
 
-const PARTS = ["href", "origin", "protocol", "username", "password", "host", "hostname", "port", "pathname", "search", "hash"];
+const PARTS = [
+  "href",
+  "origin",
+  "protocol",
+  "username",
+  "password",
+  "host",
+  "hostname",
+  "port",
+  "pathname",
+  "search",
+  "hash",
+];
 const text = (value) => `${value}`.toWellFormed();
 const parse = (input, base) => native.parse(`${input}`, base === undefined ? undefined : `${base}`);
 let attach;
@@ -13,7 +25,11 @@ function pairsOf(source) {
   if (Object(source) !== source) return native.decodeForm(`${source}`.replace(/^\?/, ""));
   const pairs = Array.from(source[Symbol.iterator] ? source : Object.entries(source), (pair) => Array.from(pair, text));
   if (pairs.every((pair) => pair.length === 2)) return pairs;
-  throw require("#errors").coded(TypeError, "ERR_INVALID_TUPLE", "Each query pair must be an iterable [name, value] tuple");
+  throw require("#errors").coded(
+    TypeError,
+    "ERR_INVALID_TUPLE",
+    "Each query pair must be an iterable [name, value] tuple",
+  );
 }
 
 class URLSearchParams {
@@ -70,7 +86,11 @@ class URLSearchParams {
   set(name, value) {
     const matches = this.#matcher(name);
     const first = this.#pairs.findIndex(matches);
-    this.#replace(this.#pairs.filter((pair) => !matches(pair)).toSpliced(first < 0 ? Infinity : first, 0, [text(name), text(value)]));
+    this.#replace(
+      this.#pairs
+        .filter((pair) => !matches(pair))
+        .toSpliced(first < 0 ? Infinity : first, 0, [text(name), text(value)]),
+    );
   }
 
   sort() {
@@ -122,13 +142,19 @@ class URL {
         this.#parts = part === "href" ? new URL(value).#parts : native.change(this.#current()[0], part, `${value}`);
         if (part === "href" || part === "search") this.#link(this.#parameters);
       }
-      Object.defineProperty(URL.prototype, part, { configurable: true, enumerable: true, get, set: part === "origin" ? undefined : set });
+      Object.defineProperty(URL.prototype, part, {
+        configurable: true,
+        enumerable: true,
+        get,
+        set: part === "origin" ? undefined : set,
+      });
     });
   }
 
   constructor(input, base = undefined) {
     this.#parts = parse(input, base);
-    if (this.#parts === undefined) throw require("#errors").coded(TypeError, "ERR_INVALID_URL", "Invalid URL", { input: `${input}` });
+    if (this.#parts === undefined)
+      throw require("#errors").coded(TypeError, "ERR_INVALID_URL", "Invalid URL", { input: `${input}` });
   }
 
   static canParse(input, base = undefined) {
@@ -140,7 +166,8 @@ class URL {
   }
 
   #current() {
-    if (this.#isStale) [this.#parts, this.#isStale] = [native.change(this.#parts[0], "search", this.#parameters.toString()), false];
+    if (this.#isStale)
+      [this.#parts, this.#isStale] = [native.change(this.#parts[0], "search", this.#parameters.toString()), false];
     return this.#parts;
   }
 
