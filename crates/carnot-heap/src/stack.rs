@@ -10,7 +10,7 @@ pub const SEES_ALL_ROOTS: bool =
 pub fn stack_pointer() -> usize {
     // WebAssembly keeps most of a frame on a second, hidden stack. A large marker charges the visible one for that,
     // once it is inlined into the function that recurses.
-    const MARKER_BYTES: usize = if cfg!(target_family = "wasm") { 2048 } else { 1 };
+    const MARKER_BYTES: usize = if cfg!(target_family = "wasm") { 512 } else { 1 };
     let marker = std::mem::MaybeUninit::<[u8; MARKER_BYTES]>::uninit();
     std::hint::black_box(&raw const marker).expose_provenance()
 }
