@@ -16,9 +16,9 @@ type Position = (Frame, *const Instruction);
 /// # Safety
 /// `frame` must be the interpreter's current frame, and `pc` one of its function's instructions.
 pub(super) unsafe fn run(vm: &mut Vm, mut frame: Frame, mut pc: *const Instruction) -> JsResult<Value> {
-    // This function takes about 8 KB of WebAssembly's hidden stack, which the visible one must answer for.
+    // This function takes many kilobytes of WebAssembly's hidden stack, which the visible one must answer for.
     #[cfg(target_family = "wasm")]
-    let ballast = std::mem::MaybeUninit::<[u8; 5 << 10]>::uninit();
+    let ballast = std::mem::MaybeUninit::<[u8; 12 << 10]>::uninit();
     #[cfg(target_family = "wasm")]
     std::hint::black_box(&ballast);
     // SAFETY: see the module's header.
