@@ -57,7 +57,7 @@ impl FunctionInfo {
 
     /// How many functions the first parse of its source found.
     pub fn functions_in_source(&self) -> usize {
-        self.origin.unit.outline.function_count()
+        self.origin.unit.outline.function_count() - usize::from(self.source.is_wrapper(0))
     }
 
     /// How error messages name the value that the instruction at `offset` calls, constructs, iterates or

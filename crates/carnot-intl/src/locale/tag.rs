@@ -14,24 +14,30 @@ const LONGEST_TAG: usize = 4096;
 
 /// <https://tc39.es/ecma402/#sec-intl.getcanonicallocales>
 pub fn get_canonical_locales(vm: &mut Vm, _: Value, args: Args) -> JsResult<Value> {
-    let locales = canonical_list(vm, args.get(0))?;
+    let locales = list(vm, args.get(0), parse)?;
     array_of(vm, locales.iter().map(Locale::to_string))
 }
 
 /// <https://tc39.es/ecma402/#sec-canonicalizelocalelist>
 pub fn canonical_list(vm: &mut Vm, locales: Value) -> JsResult<Vec<Locale>> {
+    list(vm, locales, parse_request)
+}
+
+type Parser = fn(&str) -> Option<Locale>;
+
+fn list(vm: &mut Vm, locales: Value, parser: Parser) -> JsResult<Vec<Locale>> {
     if locales.is_undefined() {
         return Ok(Vec::new());
     }
     if locales.is_string() || service::slots_of::<Locale>(locales).is_some() {
-        return Ok(vec![from_value(vm, locales)?]);
+        return Ok(vec![convert(vm, locales, parser)?]);
     }
     let (object, mut list, mut seen) = (locales.to_object(vm)?, Vec::new(), HashSet::new());
     for index in 0..object.length_of_array_like(vm)? {
         vm.poll_interrupt()?;
         let key = index.into_key(vm);
         if object.has_property(vm, key)? {
-            let locale = object.get(vm, key).and_then(|item| from_value(vm, item))?;
+            let locale = object.get(vm, key).and_then(|item| convert(vm, item, parser))?;
             if seen.insert(locale.clone()) {
                 list.push(locale);
             }
@@ -42,6 +48,10 @@ pub fn canonical_list(vm: &mut Vm, locales: Value) -> JsResult<Vec<Locale>> {
 
 /// The canonical locale of an `Intl.Locale`, a string, or an object that converts to one.
 pub fn from_value(vm: &mut Vm, value: Value) -> JsResult<Locale> {
+ convert(vm, value, parse)
+}
+
+fn convert(vm: &mut Vm, value: Value, parser: Parser) -> JsResult<Locale> {
     if let Some(locale) = service::slots_of::<Locale>(value) {
         return Ok(Locale::clone(&locale));
     }
@@ -49,7 +59,13 @@ pub fn from_value(vm: &mut Vm, value: Value) -> JsResult<Locale> {
         return Err(vm.raise(message::BAD_LOCALE_TYPE, Quoted(value)));
     }
     let text = text_of(vm, value)?;
-    parse(&text).ok_or_else(|| vm.raise(message::BAD_LOCALE, text))
+    parser(&text).ok_or_else(|| vm.raise(message::BAD_LOCALE, text))
+}
+
+/// ICU4X cannot hold a language of five to eight letters. None has data, so one for private use stands in for it.
+fn parse_request(text: &str) -> Option<Locale> {
+    let letters = text.bytes().take_while(u8::is_ascii_alphabetic).count();
+    if (5..=8).contains(&letters) && !text[letters..].starts_with(|next| next != '-') { parse(&format!("qaa{}", &text[letters..])) } else { parse(text) }
 }
 
 pub fn parse(text: &str) -> Option<Locale> {
