@@ -164,7 +164,9 @@ impl Run {
 /// <https://specifications.freedesktop.org/basedir-spec/latest/>
 fn cache_folder() -> Option<PathBuf> {
     let variable = |name| std::env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
-    let shared = || variable("XDG_CACHE_HOME").filter(|path| path.is_absolute()).or_else(|| Some(variable("HOME")?.join(".cache")));
+    let shared = || {
+        variable("XDG_CACHE_HOME").filter(|path| path.is_absolute()).or_else(|| Some(variable("HOME")?.join(".cache")))
+    };
     variable("CARNOT_CACHE_DIR").map_or_else(|| Some(shared()?.join("carnot")), |path| std::path::absolute(path).ok())
 }
 

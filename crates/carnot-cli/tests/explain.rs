@@ -22,15 +22,20 @@ const SHAPES: &str = "const all = [{ a: 1, b: 2 }, { b: 2, a: 1 }]; let sum = 0;
 #[test]
 fn a_finding_names_the_shapes() {
     let report: Value = serde_json::from_str(&run(&["explain", "--json", "--script", "-e", SHAPES])).unwrap();
-    let finding = report["findings"].as_array().unwrap().iter().find(|finding| finding["cause"] == "polymorphic").unwrap();
+    let finding =
+        report["findings"].as_array().unwrap().iter().find(|finding| finding["cause"] == "polymorphic").unwrap();
     assert!(finding["summary"].as_str().unwrap().contains("only in the order"), "{finding}");
     assert_eq!([0, 1].map(|index| &finding["notes"][index]["text"]), ["{ a, b }, made", "{ b, a }, made"]);
 }
 
 #[test]
 fn a_healthy_program_gets_a_short_report() {
-    let report = run(&["explain", "--script", "-e", "function used() {} function unused() {} used(); (function () {})()"]);
-    assert!(report.contains("Nothing stands out") && report.contains("1 compiled eagerly, 1 lazily, 1 never"), "{report}");
+    let report =
+        run(&["explain", "--script", "-e", "function used() {} function unused() {} used(); (function () {})()"]);
+    assert!(
+        report.contains("Nothing stands out") && report.contains("1 compiled eagerly, 1 lazily, 1 never"),
+        "{report}"
+    );
 }
 
 #[test]
@@ -47,7 +52,14 @@ fn files_are_written_for_a_browser() {
 
 #[test]
 fn caches_and_collections_are_traced() {
-    let trace = run(&["--trace-ic", "--trace-gc", "--expose-gc", "--script", "-e", "for (const o of [{ a: 1 }, { b: 1, a: 2 }]) o.a; gc()"]);
+    let trace = run(&[
+        "--trace-ic",
+        "--trace-gc",
+        "--expose-gc",
+        "--script",
+        "-e",
+        "for (const o of [{ a: 1 }, { b: 1, a: 2 }]) o.a; gc()",
+    ]);
     assert!(trace.contains("is polymorphic after Object { b, a }]") && trace.contains("[full collection: "), "{trace}");
 }
 
@@ -57,7 +69,9 @@ fn caches_and_collections_are_traced() {
 fn the_walk_through_shows_real_output() {
     let page = expect_file!["../../../docs/how-it-works.md"];
     let refresh = |block: &str| {
-        let Some(command) = block.strip_prefix("console\n$ carnot ").and_then(|rest| rest.lines().next()) else { return block.to_owned() };
+        let Some(command) = block.strip_prefix("console\n$ carnot ").and_then(|rest| rest.lines().next()) else {
+            return block.to_owned();
+        };
         let (words, filter) = command.split_once(" | ").unwrap_or((command, ""));
         let output = run(&words.split(' ').collect::<Vec<_>>());
         let lines: Vec<_> = output.lines().map(without_addresses).collect();
@@ -73,7 +87,10 @@ fn the_walk_through_shows_real_output() {
 
 #[cfg(all(feature = "jit", target_arch = "x86_64", target_os = "linux"))]
 fn without_addresses(line: &str) -> String {
-    let is_address = |word: &str| word.len() >= 8 && word.trim_end_matches('h').chars().all(|digit| digit.is_ascii_hexdigit());
-    let words = line.split_inclusive([' ', ',']).map(|word| if is_address(word.trim_end_matches([' ', ','])) { "… " } else { word });
+    let is_address =
+        |word: &str| word.len() >= 8 && word.trim_end_matches('h').chars().all(|digit| digit.is_ascii_hexdigit());
+    let words = line
+        .split_inclusive([' ', ','])
+        .map(|word| if is_address(word.trim_end_matches([' ', ','])) { "… " } else { word });
     words.collect::<String>().trim_end().to_owned()
 }

@@ -48,6 +48,7 @@ fn check(cases: &[(&str, &str)]) {
 fn locales() {
     check(&[
         ("Intl.getCanonicalLocales(['EN-us', 'iw', 'en-US'])", "en-US,he"),
+        ("Intl.Collator('generic').resolvedOptions().locale", "en-US"),
         ("Intl.getCanonicalLocales('en_US')", "RangeError"),
         ("Intl.Collator.supportedLocalesOf(['tlh', 'de-CH', 'und'])", "de-CH"),
         ("new Intl.NumberFormat(['tlh', 'th-u-nu-thai-ca-roc']).resolvedOptions().locale", "th-u-nu-thai"),

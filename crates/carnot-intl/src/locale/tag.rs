@@ -48,7 +48,7 @@ fn list(vm: &mut Vm, locales: Value, parser: Parser) -> JsResult<Vec<Locale>> {
 
 /// The canonical locale of an `Intl.Locale`, a string, or an object that converts to one.
 pub fn from_value(vm: &mut Vm, value: Value) -> JsResult<Locale> {
- convert(vm, value, parse)
+    convert(vm, value, parse)
 }
 
 fn convert(vm: &mut Vm, value: Value, parser: Parser) -> JsResult<Locale> {
@@ -65,7 +65,11 @@ fn convert(vm: &mut Vm, value: Value, parser: Parser) -> JsResult<Locale> {
 /// ICU4X cannot hold a language of five to eight letters. None has data, so one for private use stands in for it.
 fn parse_request(text: &str) -> Option<Locale> {
     let letters = text.bytes().take_while(u8::is_ascii_alphabetic).count();
-    if (5..=8).contains(&letters) && !text[letters..].starts_with(|next| next != '-') { parse(&format!("qaa{}", &text[letters..])) } else { parse(text) }
+    if (5..=8).contains(&letters) && !text[letters..].starts_with(|next| next != '-') {
+        parse(&format!("qaa{}", &text[letters..]))
+    } else {
+        parse(text)
+    }
 }
 
 pub fn parse(text: &str) -> Option<Locale> {

@@ -3,12 +3,15 @@
 
 use carnot_asm::Condition;
 
+use super::Dominators;
 use crate::{Barrier, BlockId, Format, Graph, NodeId, Op, Place, Predicate, Repr};
 
 pub fn schedule(graph: &mut Graph) {
     lay_out_edges(graph);
-    let mut scheduler = Scheduler { uses: count_uses(graph), nodes: Vec::new(), graph };
+    let (uses, dominators) = (count_uses(graph), Dominators::new(graph));
+    let mut scheduler = Scheduler { uses, dominators, nodes: Vec::new(), conditions: Default::default(), graph };
     for block in scheduler.graph.order.clone() {
+        scheduler.dominators.enter(scheduler.graph, block);
         for node in std::mem::take(&mut scheduler.graph[block].nodes) {
             scheduler.place(block, node);
         }
@@ -63,6 +66,9 @@ struct Scheduler<'a> {
     graph: &'a mut Graph,
     uses: Vec<u32>,
     nodes: Vec<NodeId>,
+    dominators: Dominators,
+    /// Where each condition that exits need was last worked out.
+    conditions: foldhash::HashMap<NodeId, (BlockId, NodeId)>,
 }
 
 impl Scheduler<'_> {
@@ -76,7 +82,7 @@ impl Scheduler<'_> {
         if self.graph[node].op != Op::Phi {
             self.place_inputs(node);
         }
-        self.place_exit_values(node);
+        self.place_exit_values(block, node);
         self.graph[node].is_placed = true;
         self.nodes.push(node);
     }
@@ -164,11 +170,13 @@ impl Scheduler<'_> {
     }
 
     /// An exit can box a value and make a cell, but not evaluate a condition.
-    fn place_exit_values(&mut self, node: NodeId) {
+    fn place_exit_values(&mut self, block: BlockId, node: NodeId) {
         for index in self.graph.inputs(node).len()..self.graph.uses(node).len() {
             let value = self.graph.uses(node)[index];
             if self.graph.condition_in(value).is_some() {
-                let placed = self.materialize(value);
+                let known = self.conditions.get(&value).copied().filter(|&(home, _)| self.dominators.dominates(home));
+                let (home, placed) = known.unwrap_or_else(|| (block, self.materialize(value)));
+                self.conditions.insert(value, (home, placed));
                 self.graph.set_use(node, index, placed);
             }
         }

@@ -291,7 +291,7 @@ pub(super) unsafe fn run(vm: &mut Vm, mut frame: Frame, mut pc: *const Instructi
                     }
                     ref i @ I::SetKeyed { object, key, value, site } => {
                         (*frame.header()).instruction = pc;
- if !feedback.keyed(site).store_quickly(vm, get!(object), get!(key), get!(value)) {
+                        if !feedback.keyed(site).store_quickly(vm, get!(object), get!(key), get!(value)) {
                             attempt!(feedback.keyed(site).store(vm, get!(object), get!(key), get!(value)));
                         }
                         next!(i)
