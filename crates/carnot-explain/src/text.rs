@@ -50,7 +50,7 @@ impl Display for Report {
         let parts = parts.map(|(name, time)| format!("{:.0}% {name}", 100.0 * time / total));
         writeln!(out, "Ran for {:.0} ms: {}.\n{}", times.total, parts.join(", "), self.functions)?;
         if self.findings.is_empty() {
-            writeln!(out, "\nNothing stands out: the engine ran this program as well as it can.")?;
+            writeln!(out, "\nNothing stands out.")?;
         }
         self.findings
             .iter()

@@ -4,6 +4,9 @@ const data = JSON.parse(document.getElementById("data").textContent);
 const { report } = data;
 const TIERS = ["interpreter", "baseline", "mid tier", "top tier"];
 const ROW = 18;
+/** In percent of the graph's width. Narrower boxes cannot be seen, and thousands of them make the page slow. */
+const NARROWEST_BOX = 0.25;
+const LONGEST_LABEL = 24;
 
 /** Children that are strings become text, and never markup. */
 function create(tag, attributes, ...children) {
@@ -18,6 +21,16 @@ const part = (id) => document.getElementById(id);
 const percent = (time) => `${Math.round((100 * time) / (report.times.total || 1))}%`;
 const placeText = (place) => `${place.file.split("/").at(-1)}:${place.line}:${place.column}`;
 
+/** The report puts code between backticks. */
+const withCode = (text) =>
+  text.split(/`([^`]+)`/).map((piece, index) => (index % 2 ? create("code", {}, piece) : piece));
+
+/** Marks the word at the place, since a caret on the next line would drift after wide characters. */
+function excerpt({ before, after }) {
+  const [word] = /^(?:[\p{ID_Continue}$#]+|.|)/u.exec(after);
+  return create("pre", {}, before.trimStart(), create("mark", {}, word), after.slice(word.length));
+}
+
 function showFindings() {
   const { times, functions } = report;
   const shares = `${percent(times.optimized)} optimized, ${percent(times.baseline)} baseline, ${percent(times.interpreter)} interpreted, ${percent(times.collector)} collecting`;
@@ -25,7 +38,6 @@ function showFindings() {
     `Ran for ${Math.round(times.total)} ms: ${shares}. Functions: ${functions.eager} compiled eagerly, ${functions.lazy} lazily, ${functions.unused} never.`;
   if (report.findings.length === 0) part("findings").append(create("p", {}, "Nothing stands out."));
   for (const { advice, cost, notes, place, summary } of report.findings) {
-    const before = place.before.trimStart().replaceAll("\t", " ");
     const items = notes.map((note) =>
       create("li", {}, note.place ? `${note.text} at ${placeText(note.place)}` : note.text),
     );
@@ -34,16 +46,15 @@ function showFindings() {
       { class: "hint", title: place.file },
       `about ${Math.round(cost)} ms, ${percent(cost)} · ${placeText(place)} in ${place.function}`,
     );
-    const excerpt = create("pre", {}, `${before}${place.after}\n${" ".repeat([...before].length)}^`);
     part("findings").append(
       create(
         "article",
         {},
-        create("h3", {}, summary),
+        create("h3", {}, ...withCode(summary)),
         where,
-        excerpt,
+        excerpt(place),
         create("ul", {}, ...items),
-        create("p", {}, advice),
+        create("p", {}, ...withCode(advice)),
       ),
     );
   }
@@ -69,7 +80,7 @@ function showFlame(focus) {
   draw(focus, 0, 100, ancestors.length);
   data.flame.forEach(([parentIndex, , , time], index) => {
     const [parent, width] = [frames.get(parentIndex), (100 * time) / data.flame[focus][3]];
-    if (index <= focus || parent === undefined) return;
+    if (index <= focus || parent === undefined || width < NARROWEST_BOX) return;
     frames.set(index, { next: parent.next, depth: parent.depth + 1 });
     draw(index, parent.next, width, parent.depth + 1);
     parent.next += width;
@@ -89,7 +100,7 @@ function showTimeline() {
     );
   const keys = [
     ...TIERS.map((name, tier) => [name, `var(--tier-${tier})`]),
-    ["compiled", "currentColor"],
+    ["compiled", "CanvasText"],
     ["deoptimized, or a full collection", "var(--wrong)"],
   ];
   part("legend").append(
@@ -101,7 +112,7 @@ function showTimeline() {
     lane(report.hotFunctions[index].place.function, [
       ...runs,
       ...marks.map(([time, isWrong, text]) =>
-        bar(at(time), isWrong ? 1.2 : 0.5, isWrong ? "var(--wrong)" : "currentColor", text),
+        bar(at(time), isWrong ? 1.2 : 0.5, isWrong ? "var(--wrong)" : "CanvasText", text),
       ),
     ]);
   });
@@ -122,10 +133,11 @@ function showShapes() {
   const pending = (children.get(null) ?? []).map((shape) => ({ shape, x: 1, isFirst: false })).reverse();
   while (pending.length > 0) {
     const { shape, x, from, isFirst } = pending.pop();
-    const label = shape.label.slice(0, 24) || "?";
+    const label =
+      shape.label.length > LONGEST_LABEL ? `${shape.label.slice(0, LONGEST_LABEL - 1)}…` : shape.label || "?";
     const [y, width] = [(isFirst ? rows - 1 : rows++) * 28 + 2, label.length * 7.3 + 12];
     if (from !== undefined) drawing.append(create("path", { d: `M${x - 20} ${from + 10} h8 V${y + 10} H${x}` }));
-    const title = create("title", {}, shape.place ? `made at ${shape.place}` : "built in");
+    const title = create("title", {}, `${shape.label}\n${shape.place ? `made at ${shape.place}` : "built in"}`);
     drawing.append(
       create(
         "g",
@@ -152,6 +164,8 @@ function listingRows(lines) {
   return lines.map((text) => {
     const [, file, number, rest] = /^; (.*?):(\d+) {2}(.*)$/.exec(text) ?? [];
     if (file !== undefined) line = `${file}:${number}`;
+    // The tables after the bytecode belong to no line.
+    else if (/^(catch|constant) /.test(text)) line = "";
     return create(
       "div",
       { class: file === undefined ? "" : "comment", "data-line": line },
