@@ -27,6 +27,13 @@ for (const name in operations) {
   fs[name] = (...values) => require("#fs/callbacks").callBack(operations[name], name, values);
   fs[`${name}Sync`] = operations[name];
 }
+fs.cp = (from, to, ...rest) => {
+  const callback = require("#errors").checkFunction(rest.pop(), "cb");
+  const report = (error) => require("#loop").schedule(() => callback(error));
+  require("fs/promises")
+    .cp(from, to, ...rest)
+    .then(() => report(null), report);
+};
 fs.realpath.native = fs.realpath;
 fs.realpathSync.native = fs.realpathSync;
 

@@ -1,6 +1,6 @@
 "use strict";
 
-const { operations, optionsOf } = require("#fs/sync");
+const { operations, optionsOf, pathOf } = require("#fs/sync");
 
 const callbacks = () => require("#fs/callbacks");
 const promised =
@@ -8,16 +8,26 @@ const promised =
   (...values) =>
     callbacks().promise(operations[name], values);
 
-/** Data may also come in pieces. */
-const writer = (name) => async (file, data, options) => {
+/** Each piece is written before the next is asked for, since a source may be huge or reuse its buffer. */
+async function writePieces(file, pieces, { encoding, flag, flush, mode, signal }, usualFlag) {
+  const isOpen = typeof (file?.fd ?? file) === "number";
+  if (signal?.aborted) throw require("#errors").abortError(signal);
+  const target = isOpen ? file : operations.open(file, flag || usualFlag, mode);
+  try {
+    for await (const piece of pieces) {
+      if (signal?.aborted) throw require("#errors").abortError(signal);
+      operations.writeFile(target, piece, { encoding });
+    }
+    await promised("writeFile")(target, "", { flush });
+  } finally {
+    if (!isOpen) operations.close(target);
+  }
+}
+
+const writer = (name, usualFlag) => async (file, data, options) => {
   const isWhole =
     typeof data === "string" || ArrayBuffer.isView(data) || !(data?.[Symbol.asyncIterator] ?? data?.[Symbol.iterator]);
-  const bytes = (piece) => require("#buffer").toBytes(piece, optionsOf(options).encoding);
-  return promised(name)(
-    file,
-    isWhole ? data : require("#buffer").Buffer.concat(await Array.fromAsync(data, bytes)),
-    options,
-  );
+  return isWhole ? promised(name)(file, data, options) : writePieces(file, data, optionsOf(options), usualFlag);
 };
 
 class FileHandle {
@@ -66,14 +76,15 @@ class FileHandle {
 }
 
 const BY_PATH =
-  "access chmod chown copyFile cp lchown link lstat lutimes mkdir mkdtemp opendir readFile readdir readlink realpath rename rm rmdir";
+  "access chmod chown copyFile lchown link lstat lutimes mkdir mkdtemp opendir readFile readdir readlink realpath rename rm rmdir";
 for (const name of `${BY_PATH} stat symlink truncate unlink utimes`.split(" ")) module.exports[name] = promised(name);
 
 Object.assign(module.exports, {
-  appendFile: writer("appendFile"),
+  appendFile: writer("appendFile", "a"),
   constants: require("#fs").constants,
+  cp: async (from, to, options) => require("#fs/trees").copyAwaiting(pathOf(from), pathOf(to), options ?? {}),
   open: async (...values) => new FileHandle(await promised("open")(...values)),
-  writeFile: writer("writeFile"),
+  writeFile: writer("writeFile", "w"),
 });
 
 for (const name of [

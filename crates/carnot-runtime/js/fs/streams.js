@@ -9,17 +9,18 @@ const { finished } = require("#stream/base");
 const { Readable } = require("#stream/readable");
 const { Writable } = require("#stream/writable");
 
-const handle = Symbol("file handle");
+const [handle, calls] = [Symbol("file handle"), Symbol("file system")];
 
-function describe(stream, path, { fd = null, flags, mode = 0o666, start }, usualFlags) {
+function describe(stream, path, { fd = null, flags, fs: given, mode = 0o666, start }, usualFlags) {
   Object.assign(stream, { path, fd: fd?.fd ?? fd, flags: flags ?? usualFlags, mode, start, pos: start });
+  stream[calls] = given ?? fs;
   stream[handle] = typeof fd === "object" ? fd : null;
 }
 
 const shared = {
   _construct(done) {
     if (this.fd !== null) return done();
-    fs.open(this.path, this.flags, this.mode, (error, fd) => {
+    this[calls].open(this.path, this.flags, this.mode, (error, fd) => {
       if (error) return done(error);
       this.fd = fd;
       done();
@@ -33,7 +34,7 @@ const shared = {
     this.fd = null;
     if (this[handle]) this[handle].close().then(() => done(error), done);
     else if (fd === null) done(error);
-    else fs.close(fd, (failure) => done(error ?? failure));
+    else this[calls].close(fd, (failure) => done(error ?? failure));
   },
 
   close(callback) {
@@ -58,7 +59,7 @@ function ReadStream(path, given) {
 extend(ReadStream, Readable, shared);
 ReadStream.prototype._read = function (size) {
   const bytes = Buffer.alloc(Math.max(0, Math.min(size, this.end + 1 - (this.pos ?? this.bytesRead))));
-  fs.read(this.fd, bytes, 0, bytes.length, this.pos, (error, count) => {
+  this[calls].read(this.fd, bytes, 0, bytes.length, this.pos, (error, count) => {
     if (error) return void this.destroy(error);
     this.bytesRead += count;
     if (this.pos !== undefined) this.pos += count;
@@ -82,7 +83,7 @@ function WriteStream(path, given) {
 extend(WriteStream, Writable, shared);
 WriteStream.prototype._writev = function (writes, done) {
   const bytes = writes.length === 1 ? writes[0].chunk : Buffer.concat(writes.map(({ chunk }) => chunk));
-  fs.write(this.fd, bytes, 0, bytes.length, this.pos, (error) => {
+  this[calls].write(this.fd, bytes, 0, bytes.length, this.pos, (error) => {
     if (!error) this.bytesWritten += bytes.length;
     done(error);
   });

@@ -10,8 +10,16 @@ const [buffers, errors, stats, trees] = ["#buffer", "#errors", "#fs/stats", "#fs
   return () => (exports ??= require(name));
 });
 
+/** Replacing invalid bytes would give different files one name. */
+function nameOf(bytes) {
+  const name = buffers().wrap(bytes).toString();
+  if (!buffers().wrap(bytes).equals(buffers().toBytes(name)))
+    throw errors().invalidValue("path", bytes, "must be UTF-8");
+  return name;
+}
+
 function pathOf(path) {
-  if (path instanceof Uint8Array) return pathOf(buffers().wrap(path).toString());
+  if (path instanceof Uint8Array) return pathOf(nameOf(path));
   if (typeof path?.href === "string" && path.protocol) return pathOf(require("url").fileURLToPath(path));
   if (typeof path !== "string")
     throw errors().invalidType("path", "of type string or an instance of Buffer or URL", path);
@@ -25,12 +33,14 @@ const targetOf = (file) => (typeof (file?.fd ?? file) === "number" ? fdOf(file?.
 const modeOf = (mode, usual) =>
   errors().checkInteger(typeof mode === "string" ? Number(`0o${mode}`) : (mode ?? usual), "mode", 0, 2 ** 32 - 1);
 const optionsOf = (options) => (typeof options === "string" ? { encoding: options } : (options ?? {}));
-const secondsOf = (time) =>
-  time instanceof Date
-    ? time.getTime() / 1000
-    : errors().checkNumber(typeof time === "string" ? Number(time) : time, "time");
 const positionOf = (position) =>
   (typeof position === "number" || typeof position === "bigint") && position >= 0 ? Number(position) : undefined;
+
+function secondsOf(time) {
+  if (typeof time === "number" && time < 0) return Date.now() / 1000;
+  if (time instanceof Date) return time.getTime() / 1000;
+  return errors().checkNumber(typeof time === "string" ? Number(time) : time, "time");
+}
 
 function flagsOf(flags) {
   if (typeof flags === "number") return flags;
@@ -67,15 +77,15 @@ function withFile(file, flags, mode, use) {
 
 function readFile(file, options) {
   const { encoding, flag } = optionsOf(options);
-  const flags = flag === undefined ? O_RDONLY : flagsOf(flag);
+  const flags = flag ? flagsOf(flag) : O_RDONLY;
   if (encoding === "utf8" || encoding === "utf-8") return native.readText(targetOf(file), flags);
   return buffers().present(native.readFile(targetOf(file), flags), encoding);
 }
 
 function writeFile(file, data, options, usualFlag = "w") {
-  const { encoding, flag = usualFlag, flush, mode } = optionsOf(options);
+  const { encoding, flag, flush, mode } = optionsOf(options);
   const bytes = buffers().toBytes(data, encoding);
-  withFile(file, flag, mode, (fd) => (descriptors.write(fd, bytes), flush && native.sync(fd)));
+  withFile(file, flag || usualFlag, mode, (fd) => (descriptors.write(fd, bytes), flush && native.sync(fd)));
 }
 
 /** Takes `offset, length, position` as they are or in an object. Gives the part of the view, and the position. */
@@ -123,10 +133,15 @@ function mkdir(path, options) {
 }
 
 function copyFile(from, to, mode) {
-  // A source that is missing must leave no file behind.
-  if (mode & native.constants.COPYFILE_EXCL)
-    native.access(pathOf(from), native.constants.R_OK), descriptors.close(open(to, "wx"));
-  native.copyFile(pathOf(from), pathOf(to));
+  const isExclusive = mode & native.constants.COPYFILE_EXCL;
+  if (isExclusive) native.access(pathOf(from), native.constants.R_OK), descriptors.close(open(to, "wx"));
+  try {
+    native.copyFile(pathOf(from), pathOf(to));
+  } catch (error) {
+    // A copy that fails must leave no new file behind.
+    if (isExclusive) native.unlink(pathOf(to));
+    throw error;
+  }
 }
 
 const stat = (target, follows, options) =>
@@ -147,7 +162,8 @@ const operations = {
   fdatasync: (fd) => native.sync(fdOf(fd)),
   fstat: (fd, options) => stat(fdOf(fd), true, options),
   fsync: (fd) => native.sync(fdOf(fd)),
-  ftruncate: (fd, length = 0) => native.truncate(fdOf(fd), Math.max(0, length)),
+  ftruncate: (fd, length = 0) =>
+    native.truncate(fdOf(fd), Math.max(0, errors().checkInteger(length, "len", -Infinity))),
   futimes: (fd, ...times) => utimes(fdOf(fd), true, ...times),
   lchown: (path, user, group) => native.chown(pathOf(path), [user, group], false),
   link: (from, to) => native.link(pathOf(from), pathOf(to)),
@@ -165,7 +181,10 @@ const operations = {
   realpath: (path, options) => encoded(native.realpath(pathOf(path) || "."), options),
   rename: (from, to) => native.rename(pathOf(from), pathOf(to)),
   rm: (path, options) => trees().remove(pathOf(path), options ?? {}),
-  rmdir: (path, options) => (options?.recursive ? native.removeTree(pathOf(path)) : native.rmdir(pathOf(path))),
+  rmdir: (path, options) =>
+    options?.recursive && stat(pathOf(path), false).isDirectory()
+      ? operations.rm(path, options)
+      : native.rmdir(pathOf(path)),
   stat: (path, options) => stat(pathOf(path), true, options),
   symlink: (target, path) => native.symlink(pathOf(target), pathOf(path)),
   truncate: (path, length) => withFile(path, "r+", undefined, (fd) => operations.ftruncate(fd, length)),
@@ -184,4 +203,4 @@ function exists(path) {
   }
 }
 
-module.exports = { exists, operations, optionsOf };
+module.exports = { exists, operations, optionsOf, pathOf };

@@ -102,6 +102,8 @@ function notFound(request, parent) {
   });
 }
 
+const globalPaths = () => (require("process").env.NODE_PATH ?? "").split(":").filter(Boolean);
+
 function search(request, parent, options) {
   const extensions = Object.keys(Module._extensions);
   for (const folder of options?.paths ?? [folderOf(parent)]) {
@@ -109,7 +111,7 @@ function search(request, parent, options) {
     if (found !== undefined) return found;
   }
   // A program may have added folders of its own to the list.
-  for (const folder of isPath(request) || options?.paths ? [] : (parent?.paths ?? [])) {
+  for (const folder of isPath(request) ? [] : [...((!options?.paths && parent?.paths) || []), ...globalPaths()]) {
     const found = folder.endsWith("node_modules") ? [request, path.dirname(folder)] : [`./${request}`, folder];
     const file = modules.resolve(found[0], path.resolve(found[1]), extensions);
     if (file !== undefined) return file;
