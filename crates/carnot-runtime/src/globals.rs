@@ -24,10 +24,16 @@ const WEB: Exports = &[
     ("#web/exception", &["DOMException"]),
     ("#web/performance", &["performance"]),
     ("#web/url", &["URL", "URLSearchParams"]),
+    ("stream/web", &["ByteLengthQueuingStrategy", "CountQueuingStrategy"]),
+    ("stream/web", &["ReadableStream", "TransformStream", "WritableStream"]),
 ];
 
-const NODE: Exports =
-    &[("#buffer", &["Buffer"]), ("#buffer/blob", &["Blob", "File"]), ("#web/navigator", &["navigator"])];
+const NODE: Exports = &[
+    ("#buffer", &["Buffer"]),
+    ("#buffer/blob", &["Blob", "File"]),
+    ("#web/navigator", &["navigator"]),
+    ("worker_threads", &["MessagePort"]),
+];
 
 pub(crate) fn install(host: &Arc<Host>, realm: &Realm) -> Result<()> {
     let (globals, parts) = (realm.globals()?, &host.parts);

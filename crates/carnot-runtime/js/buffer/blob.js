@@ -1,4 +1,4 @@
-// <https://w3c.github.io/FileAPI/>, without streams.
+// <https://w3c.github.io/FileAPI/>
 "use strict";
 
 const { Buffer, toBytes } = require("#buffer");
@@ -35,6 +35,10 @@ class Blob {
 
   async bytes() {
     return new Uint8Array(this.#bytes);
+  }
+
+  stream() {
+    return require("stream/web").ReadableStream.from(this.size > 0 ? [new Uint8Array(this.#bytes)] : []);
   }
 
   async text() {
