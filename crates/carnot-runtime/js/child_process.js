@@ -149,13 +149,13 @@ function startCollecting(call) {
   const collect = (name) => {
     let [chunks, length] = [[], 0];
     child[name].on("data", (chunk) => {
-      chunks.push(Buffer.from(chunk));
+      chunks.push(Buffer.from(chunk, child[name].readableEncoding));
       if ((length += chunks.at(-1).length) <= maxBuffer) return;
       failure ??= coded(RangeError, "ERR_CHILD_PROCESS_STDIO_MAXBUFFER", `${name} maxBuffer length exceeded`);
       child[name].destroy();
       child.kill(killSignal);
     });
-    if (encoding && encoding !== "buffer") child[name].setEncoding("utf8");
+    if (encoding && encoding !== "buffer") child[name].setEncoding(encoding);
     return () => present(Buffer.concat(chunks, Math.min(length, maxBuffer)), encoding);
   };
   const outputs = ["stdout", "stderr"].map(collect);
@@ -172,7 +172,9 @@ function run(call) {
   const { encoding, input, killSignal = "SIGTERM", maxBuffer = MAX_BUFFER, timeout } = call.options;
   const command = {
     ...commandOf(call),
-    input: input ? toBytes(input, undefined, "options.input") : undefined,
+    input: input
+      ? toBytes(input, encoding === "buffer" ? undefined : (encoding ?? undefined), "options.input")
+      : undefined,
     maxBuffer,
     timeout: timeout || undefined,
   };

@@ -135,12 +135,16 @@ lazy(process, "stderr", () => openOutput(2));
 const watched = new Set();
 
 function watchSignal(name) {
-  const number =
-    typeof name === "string" && name.startsWith("SIG") && !watched.has(name) ? signalNumber(name) : undefined;
+  if (watched.has(name)) return native.setSignalUnheard(signalNumber(name), false);
+  const number = typeof name === "string" && name.startsWith("SIG") ? signalNumber(name) : undefined;
   if (number === undefined) return;
   native.watchSignal(number, () => process.emit(name, name, number) || native.takeDefaultAction(number));
   watched.add(name);
 }
 
-process.on("warning", printWarning).on("newListener", watchSignal);
+function releaseSignal(name) {
+  if (watched.has(name) && process.listenerCount(name) === 0) native.setSignalUnheard(signalNumber(name), true);
+}
+
+process.on("warning", printWarning).on("newListener", watchSignal).on("removeListener", releaseSignal);
 require("#lifecycle");

@@ -13,6 +13,10 @@ require("./show.cjs")(
   () => spawnSync("no such program").error.code,
   () => once(spawn("no such program"), "close"),
   () => require("util").promisify(execFile)("printf", ["%s", "$HOME; `x`"]),
+  () => require("util").promisify(execFile)("printf", ["\\377\\376"], { encoding: "latin1" }),
+  () => require("util").promisify(execFile)("printf", ["\\377\\376ab"], { encoding: "base64" }),
+  () => require("util").promisify(execFile)("printf", ["é"], { encoding: "buffer" }),
+  () => spawnSync("cat", { input: "ff", encoding: "hex" }).stdout,
   async () => {
     const child = spawn("cat");
     child.stdin.end("through");

@@ -166,8 +166,11 @@ const prematureClose = () => coded(Error, "ERR_STREAM_PREMATURE_CLOSE", "Prematu
 function finished(stream, options, callback) {
   if (typeof options === "function") [options, callback] = [undefined, options];
   const [reading, writing, state] = [stream._readableState, stream._writableState, stateOf(stream)];
-  let isReading = (options?.readable ?? (reading !== undefined || Boolean(stream.readable))) && !reading?.endEmitted;
-  let isWriting = (options?.writable ?? (writing !== undefined || Boolean(stream.writable))) && !writing?.finished;
+  // A side that the stream lacks never ends, whatever the options say. Only an old stream has no state to tell by.
+  const waitsFor = (side, sideState) =>
+    options?.[side] !== false && Boolean(sideState || stream[side] || (!state && options?.[side]));
+  let isReading = waitsFor("readable", reading) && !reading?.endEmitted;
+  let isWriting = waitsFor("writable", writing) && !writing?.finished;
   const willClose = state?.autoDestroy && state.emitClose && options?.readable !== false && options?.writable !== false;
   let isReported = false;
   const report = (error) => isReported || ((isReported = true), ignoreSignal(), callback.call(stream, error));

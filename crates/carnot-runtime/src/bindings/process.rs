@@ -1,6 +1,8 @@
 //! `#process`: this process, and its signals.
 
+use std::collections::HashMap;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use carnot::{Function, Object, Realm, Result};
 use nix::sys::resource::{UsageWho, getrusage};
@@ -8,6 +10,7 @@ use nix::sys::signal::{self, Signal};
 use nix::sys::stat::{Mode, umask};
 use nix::sys::time::TimeValLike;
 use nix::unistd::{self, Pid};
+use parking_lot::Mutex;
 
 use super::{Blame, coded, export};
 use crate::event_loop::Id;
@@ -45,8 +48,24 @@ pub(crate) fn bind(host: &Arc<Host>, exports: &Object) -> Result<()> {
         "version": env!("CARGO_PKG_VERSION"),
         "watchSignal": move |number: i32, callback: Function| watch_signal(&host, number, callback),
     })?;
-    // A handler cannot be removed, so for a signal that has lost its listeners we do what the system would.
+    bind_default_actions(exports)
+}
+
+/// A handler cannot be removed, so for a signal that has lost its listeners we do what the system would.
+fn bind_default_actions(exports: &Object) -> Result<()> {
+    let flags = Mutex::new(HashMap::<i32, Arc<AtomicBool>>::new());
+    exports.set("setSignalUnheard", move |number: i32, is_unheard: bool| {
+        flags.lock().entry(number).or_insert_with(|| default_action_flag(number)).store(is_unheard, Ordering::SeqCst);
+    })?;
     exports.set("takeDefaultAction", |number: i32| signal_hook::low_level::emulate_default_handler(number))
+}
+
+/// While the flag is set, the handler itself takes the default action, even if a script is busy.
+fn default_action_flag(number: i32) -> Arc<AtomicBool> {
+    let flag = Arc::new(AtomicBool::new(false));
+    // This fails only for a rare signal whose default the library does not know.
+    let _ = signal_hook::flag::register_conditional_default(number, Arc::clone(&flag));
+    flag
 }
 
 fn watch_signal(host: &Host, number: i32, callback: Function) -> Result<Id> {
