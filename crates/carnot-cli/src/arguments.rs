@@ -22,6 +22,7 @@ Usage: carnot [OPTIONS] FILE [ARGS...]    run a file, or standard input for -
 Options:
   --script, --module             what the input is; by default Node's rules decide
   -I, --include FILE             run this script first, in the same realm; may be repeated
+  -r, --require MODULE           load this module first; may be repeated
   --check                        report early errors, and run nothing
   --max-heap MEGABYTES           stop a program that keeps more memory than this
   --timeout SECONDS              stop a program that runs longer than this
@@ -62,6 +63,7 @@ pub struct Run {
     pub builder: Builder,
     pub input: Input,
     pub includes: Vec<PathBuf>,
+    pub required: Vec<String>,
     pub format: Option<Format>,
     pub only_checks: bool,
     pub shown: Vec<Syntax>,
@@ -95,6 +97,7 @@ pub fn parse(mut parser: lexopt::Parser) -> Result<Command, lexopt::Error> {
             Short('e') | Long("eval") => run.input = Input::Code(parser.value()?.string()?),
             Short('p') | Long("print") => run.input = Input::Expression(parser.value()?.string()?),
             Short('I') | Long("include") => run.includes.push(parser.value()?.into()),
+            Short('r') | Long("require") => run.required.push(parser.value()?.string()?),
             Long("print-bytecode") => prints_bytecode = true,
             Long("print-bytecode-filter") => filter = parser.value()?.string()?,
             Long("disable-pass") => diagnostics.disabled_passes.push(parser.value()?.string()?),
@@ -132,10 +135,8 @@ impl Run {
                     std::path::absolute(format!("CPU.{}.cpuprofile", std::process::id())).map_err(unusable)?,
                 )
             }
-            "cpu-prof-name" => self.outputs.cpu_profile = Some(std::path::absolute(parser.value()?).map_err(unusable)?),
-            "html" if self.outputs.explains => {
-                self.outputs.page = Some(std::path::absolute(parser.value()?).map_err(unusable)?)
-            }
+            "cpu-prof-name" => self.outputs.cpu_profile = Some(output_path(parser, "cpuprofile")?),
+            "html" if self.outputs.explains => self.outputs.page = Some(output_path(parser, "html")?),
             "json" if self.outputs.explains => self.outputs.is_json = true,
             "no-cache" => self.skips_cache = true,
             "module" => self.format = Some(Format::Module),
@@ -168,6 +169,17 @@ fn cache_folder() -> Option<PathBuf> {
         variable("XDG_CACHE_HOME").filter(|path| path.is_absolute()).or_else(|| Some(variable("HOME")?.join(".cache")))
     };
     variable("CARNOT_CACHE_DIR").map_or_else(|| Some(shared()?.join("carnot")), |path| std::path::absolute(path).ok())
+}
+
+/// Insisting on the extension keeps a forgotten name from overwriting the program.
+fn output_path(parser: &mut lexopt::Parser, extension: &str) -> Result<PathBuf, lexopt::Error> {
+    let path = PathBuf::from(parser.value()?);
+    if path.extension().is_none_or(|given| !given.eq_ignore_ascii_case(extension)) {
+        return Err(
+            format!("expected a file to write whose name ends in .{extension}, and not {}", path.display()).into()
+        );
+    }
+    std::path::absolute(path).map_err(unusable)
 }
 
 fn unusable(error: io::Error) -> lexopt::Error {

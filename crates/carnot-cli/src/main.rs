@@ -112,7 +112,8 @@ fn start_text(run: &Run, runtime: &Runtime, source: Source, is_module: bool) -> 
 }
 
 fn include(run: &Run, runtime: &Runtime) -> Result<()> {
-    run.includes.iter().try_for_each(|path| runtime.start_file(path, Some(Format::Script)).map(drop))
+    run.includes.iter().try_for_each(|path| runtime.start_file(path, Some(Format::Script)).map(drop))?;
+    run.required.iter().try_for_each(|specifier| runtime.require(specifier))
 }
 
 fn read_standard_input() -> Result<Source> {

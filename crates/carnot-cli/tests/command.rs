@@ -21,6 +21,7 @@ fn check(arguments: &[&str], status: i32, fragment: &str) {
 
 #[test]
 fn runs_code() {
+    check(&["-r", "./tests/node/show.cjs", "-p", "Object.keys(require.cache)"], 0, "show.cjs");
     check(&["-p", "[1 + 1]"], 0, "[ 2 ]\n");
     check(&["-e", "console.log('%s: %d%%', 'a', '5', {})"], 0, "a: 5% {}\n");
     check(&["--module", "-e", "console.log(await 1)"], 0, "1\n");
@@ -42,6 +43,7 @@ fn reports_failures() {
 
 #[test]
 fn refuses_wrong_usage() {
+    check(&["explain", "--html", "app.js"], 2, "ends in .html");
     check(&["--unknown"], 2, "'--unknown'");
     check(&["--max-tier", "highest", "-e", ""], 2, "expected interpreter");
 }

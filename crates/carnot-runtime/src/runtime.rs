@@ -112,6 +112,11 @@ impl Runtime {
         self.builtin("#commonjs")?.call_method("exposeGlobals", (name,))
     }
 
+    /// Loads a module as `require` in the current folder would.
+    pub fn require(&self, specifier: &str) -> Result<()> {
+        self.turn(|_| self.builtin("#commonjs")?.call_method::<()>("preload", (specifier,))).map(drop)
+    }
+
     /// Reports the early errors of a file, and runs nothing.
     pub fn check_file(&self, path: &Path, format: Option<Format>) -> Result<()> {
         modules::check(&self.host, &self.engine, path, format)

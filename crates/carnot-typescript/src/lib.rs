@@ -46,7 +46,9 @@ pub fn to_javascript(text: &str) -> Result<Output, Problem> {
 
 /// Keeps the first error.
 #[derive(Clone, Default)]
-struct FirstError(Arc<Mutex<Option<(String, Option<Span>)>>>);
+struct FirstError(Arc<Mutex<Option<Complaint>>>);
+
+type Complaint = (String, Option<Span>);
 
 impl Emitter for FirstError {
     fn emit(&mut self, diagnostic: &mut DiagnosticBuilder) {

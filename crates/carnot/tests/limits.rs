@@ -87,3 +87,20 @@ fn a_run_can_be_repeated() {
     assert_eq!(run(), run());
     assert!(run().1.starts_with("Fri Jan 02 1970 00:00:00 GMT+0000"));
 }
+
+#[test]
+fn a_conversion_cannot_copy_more_than_the_limit() {
+    let engine = Engine::builder().memory_limit(16 << 20).build();
+    let (strings, nested) = ("new Array(1e5).fill('x'.repeat(1e6))", "new Array(1e5).fill(new Array(1e5).fill(0))");
+    assert!(matches!(engine.eval::<Vec<String>>(strings), Err(Error::MemoryLimit)));
+    assert!(matches!(engine.eval::<carnot::Serde<Vec<String>>>(strings), Err(Error::MemoryLimit)));
+    assert!(matches!(engine.eval::<Vec<Vec<u8>>>(nested), Err(Error::MemoryLimit)));
+}
+
+#[test]
+fn waiting_for_an_endless_async_loop_ends() {
+    let engine = Engine::builder().time_limit(Duration::from_millis(100)).build();
+    engine.set_global("step", || async {}).unwrap();
+    let endless: carnot::Promise = engine.eval("(async () => { for (;;) await step() })()").unwrap();
+    assert!(matches!(endless.wait::<()>(), Err(Error::TimeLimit)));
+}

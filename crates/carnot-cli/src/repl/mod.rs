@@ -21,13 +21,16 @@ pub fn run(runtime: &Runtime, stack_size: usize) -> Result<()> {
     crate::print_line(concat!("Carnot ", env!("CARGO_PKG_VERSION"), ". Type .help for help."))?;
     let (requests, stop) = (editor::start((**runtime.engine()).clone(), stack_size)?, runtime.engine().stop_handle());
     let mut interrupts = signal_hook::iterator::Signals::new([signal_hook::consts::SIGINT])?;
-    std::thread::Builder::new().spawn(move || interrupts.forever().for_each(|_| stop.stop()))?;
+    let (alarm, alarms) = async_channel::bounded(1);
+    // One ends code that runs, and the other a wait for a promise.
+    let interrupt = move |_| _ = (stop.stop(), alarm.try_send(()));
+    std::thread::Builder::new().spawn(move || interrupts.forever().for_each(interrupt))?;
     while let Some(input) = next_input(runtime, &requests)? {
         match input.trim() {
             "" => {}
             ".exit" => break,
             ".help" => crate::print_line(HELP)?,
-            _ => evaluate(runtime, &input)
+            _ => evaluate(runtime, &input, &alarms)
                 .and_then(|value| show(runtime, value))
                 .or_else(|error| report(runtime, error))?,
         }
@@ -66,8 +69,8 @@ fn as_script(realm: &Realm, input: &str) -> Result<carnot::Script> {
     object.and_then(Result::ok).map_or_else(|| realm.compile(Source::new(NAME, input)), Ok)
 }
 
-fn evaluate(runtime: &Runtime, input: &str) -> Result<Value> {
-    let engine = runtime.engine();
+fn evaluate(runtime: &Runtime, input: &str, alarms: &async_channel::Receiver<()>) -> Result<Value> {
+    let (engine, _stale) = (runtime.engine(), alarms.try_recv());
     // In a script, `await (x)` is a call.
     let awaiting = if input.contains("await") { hoist::make_async(engine, input)? } else { None };
     let Some(code) = awaiting else {
@@ -75,7 +78,10 @@ fn evaluate(runtime: &Runtime, input: &str) -> Result<Value> {
         return Ok(runtime.turn(|engine| engine.run(&script))?.unwrap_or(Value::Undefined));
     };
     let start = |engine: &carnot::Engine| engine.eval::<Promise>(Source::new(NAME, code)).map(IntoFuture::into_future);
-    runtime.turn(start)?.map_or(Ok(Value::Undefined), |result| runtime.run_until(result)?)
+    let interrupted = async { alarms.recv().await.map_or(Ok(Value::Undefined), |()| Err(Error::Stopped)) };
+    runtime
+        .turn(start)?
+        .map_or(Ok(Value::Undefined), |result| runtime.run_until(futures_lite::future::or(result, interrupted))?)
 }
 
 /// Whether more lines could make the input valid.

@@ -48,7 +48,7 @@ pub(super) fn find(finder: &Finder) -> Vec<Finding> {
         let worst = events.iter().max_by_key(|event| events.iter().filter(|other| other.site == event.site).count())?;
         let (site, advice) = match worst.incident {
             Incident::Invalidated { by: Some(by) } => {
-                (by, "Set up prototypes and globals before the hot code runs, and leave them alone afterwards.")
+                (by, "Set up prototypes, globals and all fields of an object before the hot code runs.")
             }
             _ => (
                 worst.site,

@@ -35,7 +35,7 @@ fn diagnose(shapes: &[(&str, Vec<&str>)]) -> (&'static str, &'static str) {
     } else if sets.len() > 1 {
         (
             "",
-            "Give every object all of these properties when it is made, in one order, with `undefined` or `null` for those it does not use.",
+            "Give every object all of these properties when it is made, with `null` for unused ones. If the keys are data, use a `Map`.",
         )
     } else if shapes.iter().any(|(_, keys)| *keys != shapes[0].1) {
         (

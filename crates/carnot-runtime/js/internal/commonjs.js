@@ -238,5 +238,6 @@ module.exports = {
   exposeGlobals,
   importCommonJs,
   mainModule: () => mainModule,
+  preload: (specifier) => void standIn(path.resolve("[preload]")).require(specifier),
   runMain: (filename, body) => void loadCompiled(filename, body, true),
 };

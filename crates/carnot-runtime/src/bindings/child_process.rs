@@ -68,8 +68,10 @@ fn start(host: &Host, options: &Object, on_exit: Function) -> Result<(u32, Id, [
     Ok((child.id(), host.event_loop.unblock(on_exit, move || ending(child.wait())), pipes))
 }
 
-/// Gives the process id, its ending, its two outputs, and the code of the limit that it broke.
-fn run(host: &Host, options: &Object) -> Result<(u32, Ending, [Option<Bytes>; 2], Option<&'static str>)> {
+/// The process id, its ending, its two outputs, and the code of the limit that it broke.
+type Finished = (u32, Ending, [Option<Bytes>; 2], Option<&'static str>);
+
+fn run(host: &Host, options: &Object) -> Result<Finished> {
     let (input, most_bytes) =
         (options.get::<Option<Bytes>>("input")?.unwrap_or_default(), options.get::<f64>("maxBuffer")? as u64);
     let (timeout, signal) =

@@ -31,7 +31,8 @@ impl FromJs for Bytes {
 
     fn from_raw(value: Raw, context: &mut Context) -> Result<Self> {
         let bytes = crate::handles::bytes_of(context.vm(), value).map(|bytes| Bytes(bytes.to_vec()));
-        bytes.ok_or_else(|| context.mismatch(Buffer::EXPECTED, value))
+        let bytes = bytes.ok_or_else(|| context.mismatch(Buffer::EXPECTED, value))?;
+        context.charge_copy(bytes.0.len()).map(|()| bytes)
     }
 }
 
@@ -50,11 +51,8 @@ impl Context<'_> {
     pub(crate) fn length_of(&mut self, list: Raw) -> Result<usize> {
         let is_list = self.run(|vm| list.is_array(vm))? || list.downcast::<carnot_vm::TypedArray>().is_some();
         let object = list.as_object().filter(|_| is_list).ok_or_else(|| self.mismatch("an array", list))?;
-        self.run(|vm| {
-            let length = object.length_of_array_like(vm)? as usize;
-            // A sparse array can claim any length, and the host would allocate for all of it.
-            vm.ensure_room(length.saturating_mul(size_of::<Raw>())).map(|()| length)
-        })
+        let length = self.run(|vm| object.length_of_array_like(vm))? as usize;
+        self.charge_copy(length.saturating_mul(size_of::<Raw>())).map(|()| length)
     }
 
     #[inline]
@@ -80,6 +78,7 @@ impl Context<'_> {
         let entry = |key: carnot_vm::PropertyKey| {
             let (name, value) =
                 self.run(|vm| Ok((key.to_value(vm).to_string(vm)?.to_rust_string(vm), object.get(vm, key)?)))?;
+            self.charge_copy(name.len() + size_of::<Raw>())?;
             Ok((name, T::from_raw(value, self)?))
         };
         keys.iter().map(entry).collect()

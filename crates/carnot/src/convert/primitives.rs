@@ -143,7 +143,9 @@ macro_rules! texts {
 
             #[inline]
             fn from_raw(value: Raw, context: &mut Context) -> Result<Self> {
-                let ($string, $vm) = (value.as_string().ok_or_else(|| context.mismatch("a string", value))?, context.vm());
+                let $string = value.as_string().ok_or_else(|| context.mismatch("a string", value))?;
+                context.charge_copy($string.len())?;
+                let $vm = context.vm();
                 Ok($text)
             }
         }
@@ -184,7 +186,8 @@ impl FromJs for Coerced<String> {
     }
 
     fn from_raw(value: Raw, context: &mut Context) -> Result<Self> {
-        context.run(|vm| Ok(Coerced(value.to_string(vm)?.to_rust_string(vm))))
+        let string = context.run(|vm| value.to_string(vm))?;
+        String::from_raw(string.into(), context).map(Coerced)
     }
 }
 

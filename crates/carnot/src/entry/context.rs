@@ -20,6 +20,8 @@ pub struct Context<'a> {
     vm: NonNull<Vm>,
     outer_vm: Option<NonNull<Vm>>,
     outer_realm: Gc<Realm>,
+    /// The bytes that conversions have copied out of the heap.
+    copied: usize,
 }
 
 impl Drop for Context<'_> {
@@ -35,7 +37,7 @@ impl<'a> Context<'a> {
     #[inline]
     pub(super) fn new(shared: &'a Arc<Shared>, state: &'a State, vm: &'a mut Vm) -> Self {
         let (outer_realm, vm) = (vm.realm(), NonNull::from(vm));
-        Context { shared, state, vm, outer_vm: state.vm.replace(Some(vm)), outer_realm }
+        Context { shared, state, vm, outer_vm: state.vm.replace(Some(vm)), outer_realm, copied: 0 }
     }
 
     #[inline]
@@ -119,5 +121,14 @@ impl<'a> Context<'a> {
                 return Ok(());
             }
         }
+    }
+}
+
+impl Context<'_> {
+    /// A script can refer to one large value many times, and the host would get a copy for each.
+    #[inline]
+    pub(crate) fn charge_copy(&mut self, bytes: usize) -> Result<()> {
+        self.copied = self.copied.saturating_add(bytes);
+        if self.copied > self.vm().heap().limit() { Err(Error::MemoryLimit) } else { Ok(()) }
     }
 }

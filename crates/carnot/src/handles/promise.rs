@@ -3,6 +3,7 @@
 use std::marker::PhantomData;
 use std::pin::Pin;
 use std::task::{self, Poll, Wake};
+use std::time::Instant;
 
 use carnot_builtins as builtins;
 
@@ -43,13 +44,20 @@ impl Promise {
     }
 
     /// Blocks until the promise settles. Fails with [`Error::Stalled`] once no async function is left running.
+    /// All that runs meanwhile shares one time limit.
     pub fn wait<T: FromJs>(&self) -> Result<T> {
         let (shared, mut settling) = (self.0.0.shared(), self.settled());
-        block_on(|task| match Pin::new(&mut settling).poll(task) {
-            Poll::Pending if shared.tasks.is_empty() => {
-                Poll::Ready(self.result().and_then(|result| result.ok_or(Error::Stalled)))
+        let mut time_left = shared.settings.time_limit;
+        block_on(|task| {
+            let (start, progress) = (time_left.map(|_| Instant::now()), Pin::new(&mut settling).poll(task));
+            time_left = time_left.zip(start).map(|(left, start)| left.saturating_sub(start.elapsed()));
+            match progress {
+                Poll::Pending if time_left.is_some_and(|left| left.is_zero()) => Poll::Ready(Err(Error::TimeLimit)),
+                Poll::Pending if shared.tasks.is_empty() => {
+                    Poll::Ready(self.result().and_then(|result| result.ok_or(Error::Stalled)))
+                }
+                progress => progress,
             }
-            progress => progress,
         })
     }
 

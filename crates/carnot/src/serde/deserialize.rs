@@ -75,10 +75,12 @@ impl Deserializer<'_, '_, '_> {
             return Err(de::Error::custom("a function or a promise is no data"));
         }
         let entries = converter.run(|vm| entries_of(vm, object))?;
+        converter.context.charge_copy(entries.len() * size_of::<Raw>())?;
         visitor.visit_map(Entries { converter, entries, next: 0 })
     }
 
     fn text<'de, V: Visitor<'de>>(self, string: carnot_vm::JsString, visitor: V) -> Result<V::Value> {
+        self.converter.context.charge_copy(string.len())?;
         match string.units(self.converter.context.vm()) {
             Units::Latin1(bytes) if bytes.is_ascii() => {
                 visitor.visit_str(std::str::from_utf8(bytes).unwrap_or_default())
