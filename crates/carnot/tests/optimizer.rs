@@ -109,7 +109,10 @@ fn a_failed_guess_deoptimizes() {
         [%GetOptimizationStatus(f) & 8, f('a'), %GetOptimizationStatus(f) & 8]";
     let (value, report) = run(script, Diagnostics { trace_opt: true, trace_deopt: true, ..Diagnostics::default() });
     assert_eq!(value, "[ 8, 'a1', 0 ]");
-    assert!(report.starts_with("[f optimized]\n[f deoptimized: a guess failed in AddInt at test.js:1:"), "{report}");
+    assert!(
+        report.starts_with("[f optimized]\n[f deoptimized: a guess failed in AddInt(\"a\") at test.js:1:"),
+        "{report}"
+    );
 }
 
 #[test]

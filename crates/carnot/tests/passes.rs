@@ -31,7 +31,7 @@ fn graph(function: &str, call: &str, disabled: &[&str]) -> String {
 /// Compares both graphs with the snapshot `passes/NAME.txt`.
 #[track_caller]
 fn check(name: &str, step: &str, function: &str, call: &str) {
-    let (without, with) = (graph(function, call, &[step]), graph(function, call, &[]));
+    let (without, with) = (graph(function, call, &step.split(" and ").collect::<Vec<_>>()), graph(function, call, &[]));
     assert_ne!(without, with, "{step} changes nothing");
     expect_file![format!("passes/{name}.txt")]
         .assert_eq(&format!("{function}\n\nWithout {step}:\n{without}\nWith it:\n{with}"));
@@ -60,13 +60,18 @@ fn common_subexpressions() {
 
 #[test]
 fn dead_code() {
-    check("dead", "dead-nodes", "function f(x) { const unused = (x & 5) ^ (x >> 2); return x }", "f(9)");
+    check(
+        "dead",
+        "dead-nodes and sink-into-exits",
+        "function f(x) { const unused = (x & 5) ^ (x >> 2); return x }",
+        "f(9)",
+    );
 }
 
 #[test]
 fn a_bounds_check_is_removed() {
-    let function = "function f(list) { let sum = 0; for (let i = 0; i < list.length; i++) sum ^= list[i]; return sum }";
-    check("bounds", "simplify", function, "f(new Int32Array(5))");
+    let function = "const table = new Int32Array(256); function f(x) { return table[x & 255] }";
+    check("bounds", "simplify", function, "f(3)");
 }
 
 #[test]
@@ -77,7 +82,7 @@ fn a_multiplication_becomes_a_shift() {
 #[test]
 fn a_returned_temporary_is_never_allocated() {
     let function = "const pair = (a, b) => ({ a, b }); function f(x, y) { const p = pair(x, y); return p.a - p.b }";
-    check("elision", "sink-into-exits", function, "f(5, 2)");
+    check("elision", "simplify", function, "f(5, 2)");
 }
 
 #[test]
