@@ -42,12 +42,17 @@ impl Subject for Boa {
 
     fn call_strings(&mut self, text: &str, count: u32) -> usize {
         let shout = self.function("text => text + '!'");
-        (0..count).map(|_| self.call(&shout, &[JsString::from(text).into()]).as_string().unwrap().to_std_string_lossy().len()).sum()
+        (0..count)
+            .map(|_| self.call(&shout, &[JsString::from(text).into()]).as_string().unwrap().to_std_string_lossy().len())
+            .sum()
     }
 
     /// Boa converts only to and from `serde_json`'s tree.
     fn round_trip(&mut self, records: &[Record]) -> Vec<Record> {
-        let (same, value) = (self.function("value => value"), JsValue::from_json(&serde_json::to_value(records).unwrap(), &mut self.0).unwrap());
+        let (same, value) = (
+            self.function("value => value"),
+            JsValue::from_json(&serde_json::to_value(records).unwrap(), &mut self.0).unwrap(),
+        );
         serde_json::from_value(self.call(&same, &[value]).to_json(&mut self.0).unwrap().unwrap()).unwrap()
     }
 }

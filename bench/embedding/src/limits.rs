@@ -35,10 +35,14 @@ pub fn measure(part: &[&str]) {
         }
         ["live"] => {
             let engines: Vec<_> = (0..10_000).map(|_| used_engine()).collect();
-            println!("{} KB for each of 10,000 live engines", (status("VmRSS") + status("VmPTE") - before) / engines.len());
+            println!(
+                "{} KB for each of 10,000 live engines",
+                (status("VmRSS") + status("VmPTE") - before) / engines.len()
+            );
         }
         ["churn"] => {
-            let sizes = [10_000, 990_000].map(|count| ((0..count).for_each(|_| drop(used_engine())), status("VmRSS")).1);
+            let sizes =
+                [10_000, 990_000].map(|count| ((0..count).for_each(|_| drop(used_engine())), status("VmRSS")).1);
             println!("{} KB resident after 10,000 engines, {} KB after a million", sizes[0], sizes[1]);
         }
         _ => measure_all(),
@@ -46,8 +50,10 @@ pub fn measure(part: &[&str]) {
 }
 
 fn measure_all() {
-    let runaways = include_str!("../../../crates/carnot/tests/runaways.txt").lines().map(|script| vec!["runaway", script]);
-    let hoarders = include_str!("../../../crates/carnot/tests/hoarders.txt").lines().map(|script| vec!["hoarder", script]);
+    let runaways =
+        include_str!("../../../crates/carnot/tests/runaways.txt").lines().map(|script| vec!["runaway", script]);
+    let hoarders =
+        include_str!("../../../crates/carnot/tests/hoarders.txt").lines().map(|script| vec!["hoarder", script]);
     for part in runaways.chain(hoarders).chain([vec!["live"], vec!["churn"]]) {
         assert!(Command::new(std::env::current_exe().unwrap()).arg("limits").args(part).status().unwrap().success());
     }

@@ -47,13 +47,19 @@ const ROWS: [&str; 8] = [
 fn time(count: u32, mut job: impl FnMut()) -> f64 {
     let start = Instant::now();
     let tries = std::iter::repeat_with(|| (Instant::now(), job()).0.elapsed().as_secs_f64() / f64::from(count));
-    tries.enumerate().take_while(|&(index, _)| index < 3 || start.elapsed() < Duration::from_millis(500)).fold(f64::MAX, |least, (_, seconds)| least.min(seconds))
+    tries
+        .enumerate()
+        .take_while(|&(index, _)| index < 3 || start.elapsed() < Duration::from_millis(500))
+        .fold(f64::MAX, |least, (_, seconds)| least.min(seconds))
 }
 
 fn measure<S: Subject>(records: &[Record]) -> [f64; 8] {
     let (mut subject, long) = (S::new(), "lorem ipsum ".repeat(8500));
     let create = || (0..50).for_each(|_| assert_eq!(S::new().eval("[1, 2, 3].map(x => x * 2)[2]"), 6.0));
-    let work = || (0..10).for_each(|_| assert_eq!(S::new().eval("let s = 0; for (let i = 0; i < 1e4; i++) s += i % 7; s"), 29994.0));
+    let work = || {
+        (0..10)
+            .for_each(|_| assert_eq!(S::new().eval("let s = 0; for (let i = 0; i < 1e4; i++) s += i % 7; s"), 29994.0))
+    };
     let calling = "(() => { let sum = 0; for (let i = 0; i < 1e5; i++) sum = add(sum, 1); return sum })()";
     [
         time(50, create),
@@ -68,7 +74,13 @@ fn measure<S: Subject>(records: &[Record]) -> [f64; 8] {
 }
 
 fn compare() {
-    let record = |id| Record { id, name: format!("item number {id}"), price: f64::from(id) * 0.37 + 0.001, tags: vec!["red".into(), format!("t{}", id % 90)], active: id % 2 == 0 };
+    let record = |id| Record {
+        id,
+        name: format!("item number {id}"),
+        price: f64::from(id) * 0.37 + 0.001,
+        tags: vec!["red".into(), format!("t{}", id % 90)],
+        active: id % 2 == 0,
+    };
     let records: Vec<_> = (0..11_000).map(record).collect();
     let ours = measure::<ours::Carnot>(&records);
     let peers = [
@@ -77,7 +89,8 @@ fn compare() {
         ("Boa", measure::<boa::Boa>(&records)),
     ];
     for (row, name) in ROWS.iter().enumerate() {
-        let ratios: String = peers.iter().map(|(peer, times)| format!("{:7.2}x {peer}", times[row] / ours[row])).collect();
+        let ratios: String =
+            peers.iter().map(|(peer, times)| format!("{:7.2}x {peer}", times[row] / ours[row])).collect();
         println!("{name:28}{:>10.1?}{ratios}", Duration::from_secs_f64(ours[row]));
     }
 }

@@ -7,7 +7,11 @@ pub struct QuickJs(Context);
 impl Subject for QuickJs {
     fn new() -> Self {
         let context = Context::full(&Runtime::new().unwrap()).unwrap();
-        context.with(|scope| scope.globals().set("add", Function::new(scope.clone(), |left: f64, right: f64| left + right))).unwrap();
+        context
+            .with(|scope| {
+                scope.globals().set("add", Function::new(scope.clone(), |left: f64, right: f64| left + right))
+            })
+            .unwrap();
         QuickJs(context)
     }
 
@@ -36,7 +40,8 @@ impl Subject for QuickJs {
     fn round_trip(&mut self, records: &[Record]) -> Vec<Record> {
         self.0.with(|scope| {
             let same: Function = scope.eval("value => value").unwrap();
-            rquickjs_serde::from_value(same.call((rquickjs_serde::to_value(scope, records).unwrap(),)).unwrap()).unwrap()
+            rquickjs_serde::from_value(same.call((rquickjs_serde::to_value(scope, records).unwrap(),)).unwrap())
+                .unwrap()
         })
     }
 }

@@ -37,7 +37,7 @@ fn the_stack_grows_to_its_limit() {
         let mut scratch = Scratch::new();
         scratch.set_tiering(tiering);
         assert_eq!(regex.find(Text::Latin1(&subject), 0, false, &mut scratch), Ok(true));
-        assert_eq!(regex.captures(&scratch), [0, 100_000]);
+        assert_eq!(regex.captures(&scratch), [0, 100_000, 99_999, 100_000]);
         scratch.set_memory_limit(1 << 16);
         assert_eq!(regex.find(Text::Latin1(&subject), 0, false, &mut scratch), Err(MatchError::OutOfMemory));
     }
