@@ -18,7 +18,7 @@ Usage: cargo xtask TASK
   cross aarch64 [CARGO_TEST_ARGUMENTS...] | i686 [CARGO_TEST_ARGUMENTS...] | wasm | check
       Run tests on another processor, run an example as WebAssembly, or type-check for other systems.
       docs/platforms.md lists the tools that each needs.
-  test262 [--flags FLAGS] [--engine FILE] [PATH...]
+  test262 [--flags FLAGS] [--engine FILE] [--every N] [PATH...]
       Run the conformance suite, or the given paths under its test folder. Fails on any difference from
       tests/test262-failures.txt. TEST262_ARCHIVE names an archive to use in place of a download.
   tiers COUNT [FIRST_SEED]

@@ -4,6 +4,7 @@ mod case;
 mod suite;
 
 use std::fs;
+use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
@@ -16,17 +17,18 @@ use suite::Suite;
 const EXPECTED_FAILURES: &str = "tests/test262-failures.txt";
 
 pub fn run(mut parser: lexopt::Parser) -> Result<()> {
-    let (mut program, mut flags, mut paths) = (None, Vec::new(), Vec::new());
+    let (mut program, mut flags, mut paths, mut step) = (None, Vec::new(), Vec::new(), 1);
     while let Some(argument) = parser.next()? {
         match argument {
             Long("engine") => program = Some(parser.value()?.into()),
+            Long("every") => step = parser.value()?.parse::<NonZeroUsize>()?.get(),
             Long("flags") => flags.extend(parser.value()?.string()?.split_whitespace().map(str::to_owned)),
             Value(path) => paths.push(PathBuf::from(path)),
             _ => return Err(argument.unexpected().into()),
         }
     }
     let (engine, suite) = (Engine { program: program.map_or_else(crate::build_engine, Ok)?, flags }, Suite::open()?);
-    let outcomes = suite.files(&paths)?.into_par_iter().map(|file| {
+    let outcomes = suite.files(&paths)?.into_par_iter().step_by(step).map(|file| {
         let case = Case::read(&suite, &file).with_context(|| file.display().to_string())?;
         suite.covers(&case).then(|| Ok((case.name.clone(), case.failure(&suite, &engine)?))).transpose()
     });

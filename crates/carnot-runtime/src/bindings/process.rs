@@ -44,7 +44,9 @@ pub(crate) fn bind(host: &Arc<Host>, exports: &Object) -> Result<()> {
         "ppid": unistd::getppid().as_raw(),
         "signals": || Signal::iterator().map(|signal| (signal.as_str(), signal as i32)).collect::<Vec<_>>(),
         "umask": |mask: u32| umask(Mode::from_bits_truncate(mask as _)).bits(),
-        "usage": || getrusage(UsageWho::RUSAGE_SELF).map(|usage| (usage.user_time().num_microseconds(), usage.system_time().num_microseconds(), usage.max_rss())),
+        "usage": || getrusage(UsageWho::RUSAGE_SELF).map(|usage| {
+            (usage.user_time().num_microseconds(), usage.system_time().num_microseconds(), usage.max_rss())
+        }),
         "version": env!("CARGO_PKG_VERSION"),
         "watchSignal": move |number: i32, callback: Function| watch_signal(&host, number, callback),
     })?;

@@ -13,7 +13,10 @@ use crate::host::Host;
 pub(crate) fn bind(host: &Arc<Host>, exports: &Object) -> Result<()> {
     export!(exports, host {
         "addressFamily": |text: String| text.parse().map_or(0, |address: IpAddr| if address.is_ipv4() { 4 } else { 6 }),
-        "errors": || (1..=u8::MAX.into()).map(Errno::from_raw).filter(|&errno| errno != Errno::UnknownErrno).map(|errno| (format!("{errno:?}"), errno as i32)).collect::<Vec<_>>(),
+        "errors": || {
+            let known = (1..=u8::MAX.into()).map(Errno::from_raw).filter(|&errno| errno != Errno::UnknownErrno);
+            known.map(|errno| (format!("{errno:?}"), errno as i32)).collect::<Vec<_>>()
+        },
         "names": || {
             let names = nix::sys::utsname::uname().blame("uname", &[])?;
             let parts = [names.sysname(), names.nodename(), names.release(), names.version(), names.machine()];
