@@ -32,6 +32,7 @@ mod text;
 pub mod toolkit;
 mod weak_ref;
 
+pub use binary::atomics::watch_between_jobs as poll_atomic_waits;
 pub use host::{
     InspectOptions, Place, define_lazy, expose_gc, expose_natives, expose_test262, frames_of, inspect, inspect_constant,
 };

@@ -48,7 +48,9 @@ fn execute(mut run: Run) -> Result<u8> {
     let (engine, profiler) = (std::mem::take(&mut run.builder).stack_size(stack_size()), run.outputs.start()?);
     let engine = profiler.iter().fold(engine, carnot::Builder::profiler);
     // The system takes the heap back faster than the engine could.
-    let runtime = ManuallyDrop::new(parts.ignore_rejections(run.ignores_rejections).build(engine)?);
+    let runtime = ManuallyDrop::new(
+        parts.prefer_modules(run.format.is_some()).ignore_rejections(run.ignores_rejections).build(engine)?,
+    );
     run.timeout.map(|limit| end_after(limit, &runtime)).transpose()?;
     let status = runtime.finish(start(&run, &runtime));
     profiler.iter().try_for_each(|profiler| run.outputs.write(profiler))?;

@@ -36,6 +36,7 @@ fn reports_failures() {
     check(&["-e", "Promise.reject(new RangeError('lost'))"], 1, "\nRangeError: lost");
     check(&["--module", "-e", "await new Promise(() => {})"], 13, "never settled");
     check(&["--max-heap", "20", "-e", "for (var list; ; ) list = { list }"], 1, "out of memory");
+    check(&["--expose-262", "--module", "-e", "await 0; null.a"], 1, "TypeError");
     check(&["absent.js"], 1, "Cannot find module");
     check(&["--timeout", "0.1", "-e", "for (;;);"], 1, "time limit");
     check(&["--timeout", "0.1", "-e", "setInterval(() => {}, 1e6)"], 1, "time limit");

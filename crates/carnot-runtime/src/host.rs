@@ -19,6 +19,7 @@ pub(crate) struct Parts {
     pub arguments: Vec<String>,
     pub engine_options: Vec<String>,
     pub ignores_rejections: bool,
+    pub prefers_modules: bool,
 }
 
 #[derive(Default)]

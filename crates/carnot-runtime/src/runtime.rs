@@ -46,6 +46,12 @@ impl Builder {
         self
     }
 
+    /// Makes a file that is imported an ES module if it declares no format and is outside `node_modules`.
+    pub fn prefer_modules(mut self, prefer: bool) -> Self {
+        self.0.prefers_modules = prefer;
+        self
+    }
+
     /// With [`Builder::node`], this replaces the engine's module loader.
     pub fn build(self, engine: carnot::Builder) -> Result<Runtime> {
         let host = Arc::new(Host { parts: self.0, ..Host::default() });
@@ -164,8 +170,14 @@ impl Runtime {
     }
 
     fn run_to_end(&self, main: Option<Promise>) -> Result<Option<i32>> {
+        // The failure of the main module is a rejection too, and must not be ignored with the others.
+        let check_main = || {
+            main.iter()
+                .filter(|_| self.host.parts.ignores_rejections)
+                .try_for_each(|main| main.result::<()>().map(drop))
+        };
         loop {
-            self.run_until_idle()?;
+            check_main().and_then(|()| self.run_until_idle()).and_then(|()| check_main())?;
             if let Some(lifecycle) = self.host.loaded("#lifecycle")? {
                 self.turn(|_| lifecycle.call_method::<()>("emitBeforeExit", ()))?;
             }

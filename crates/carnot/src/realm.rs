@@ -165,6 +165,14 @@ impl Realm {
         })
     }
 
+    /// Settles the promises from `Atomics.waitAsync` whose wait has ended.
+    pub fn poll_atomic_waits(&self) -> Result<()> {
+        self.enter(|context| {
+            builtins::poll_atomic_waits(context.vm());
+            Ok(())
+        })
+    }
+
     /// Runs jobs, and blocks for as long as a promise from `Atomics.waitAsync` can still settle.
     pub fn finish_atomic_waits(&self) -> Result<()> {
         self.enter(|context| context.run(builtins::run_until_idle))

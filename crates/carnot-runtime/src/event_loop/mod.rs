@@ -191,6 +191,7 @@ impl Host {
                     return Ok(None);
                 }
             }
+            self.turn(engine, || engine.poll_atomic_waits())?;
             let now = Instant::now();
             self.run_each(engine, |timers| timers.take_due(now))?;
             if let Some(result) = self.poll(engine, goal.as_mut())? {

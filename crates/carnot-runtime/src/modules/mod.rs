@@ -117,6 +117,11 @@ pub(crate) struct Loader(pub Arc<Host>);
 const SUFFIX_MARK: char = '\0';
 
 impl Loader {
+    fn format_of(&self, path: &Path) -> Result<Option<Format>> {
+        let is_preferred = self.0.parts.prefers_modules && !path.iter().any(|part| part == "node_modules");
+        Ok(self.0.resolvers.declared_format(path)?.or(is_preferred.then_some(Format::Module)))
+    }
+
     /// The exports of a built-in or CommonJS module, which runs when its turn comes.
     fn deferred(&self, realm: &Realm, name: &str, body: Option<Function>) -> Result<Module> {
         let (host, name) = (self.0.clone(), name.to_owned());
@@ -144,7 +149,7 @@ impl ModuleLoader for Loader {
                 "ERR_IMPORT_ATTRIBUTE_MISSING",
                 format!("Module \"{path}\" needs an import attribute of \"type: json\""),
             )),
-            _ => match compile_file(&self.0, realm, path.as_ref())? {
+            _ => match compile(realm, load_source(path.as_ref())?, self.format_of(path.as_ref())?)? {
                 Compiled::Module(source) => Ok(Module::Source(source)),
                 Compiled::CommonJs(body) => self.deferred(realm, path, Some(body)),
             },

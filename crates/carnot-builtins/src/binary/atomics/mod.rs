@@ -4,6 +4,7 @@ mod wait;
 mod waiters;
 
 pub(crate) use wait::settle_next_waiter;
+pub use wait::watch_between_jobs;
 
 use super::to_size;
 use crate::prelude::*;

@@ -82,7 +82,7 @@ pub(crate) fn settle_next_waiter(vm: &mut Vm) -> JsResult<bool> {
 
 /// Keeps one job in the queue that settles the waits that have ended, or else jobs that keep bringing more
 /// jobs would starve them.
-fn watch_between_jobs(vm: &mut Vm) {
+pub fn watch_between_jobs(vm: &mut Vm) {
     fn watch(vm: &mut Vm, _: [Value; 3]) -> JsResult<()> {
         vm.extension::<AsyncWaits>().is_watched = false;
         while let Some(wait) = vm.extension::<AsyncWaits>().take_ended(Duration::ZERO) {
