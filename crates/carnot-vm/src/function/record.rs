@@ -30,6 +30,9 @@ cell_type!(CodeUnit, Kind::Unit);
 
 const BUILTIN: u8 = 1;
 
+/// About what the parser keeps of even the shortest source, in its tables of names.
+const OUTLINE_BYTES: usize = 7 << 10;
+
 impl CodeUnit {
     pub fn new(vm: &mut Vm, name: &str, bindings: Option<Gc<Table>>, module: Option<Value>) -> Gc<CodeUnit> {
         let (name, globals) = (Field::new(vm.string(name)), Field::new(vm.global_object()));
@@ -51,7 +54,7 @@ impl CodeUnit {
     }
 
     pub(crate) fn charge(&self, vm: &mut Vm, source_bytes: usize) {
-        let weight = Boxed::new(vm, (), source_bytes);
+        let weight = Boxed::new(vm, (), source_bytes + OUTLINE_BYTES);
         self.weight.set(vm, Some(weight));
     }
 
