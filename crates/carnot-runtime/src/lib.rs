@@ -24,5 +24,5 @@ mod library;
 mod modules;
 mod runtime;
 
-pub use modules::{Format, decode_source, read_source};
+pub use modules::{Format, decode_source};
 pub use runtime::{Builder, Runtime};

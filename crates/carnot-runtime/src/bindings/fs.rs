@@ -3,7 +3,6 @@
 use std::fs::{self, File, FileType, Metadata, Permissions};
 use std::io;
 use std::os::unix::fs::{DirBuilderExt, FileTypeExt, MetadataExt, PermissionsExt};
-use std::path::Path;
 use std::sync::Arc;
 
 use carnot::{Bytes, FromJs, Object, Result, Value};
@@ -12,7 +11,7 @@ use nix::sys::stat::{Mode, SFlag, UtimensatFlags, futimens, utimensat};
 use nix::sys::time::TimeSpec;
 use nix::unistd::{self, AccessFlags};
 
-use super::{Blame, descriptors, encoding, export};
+use super::{Blame, descriptors, encoding, export, text_of};
 use crate::host::Host;
 
 enum Target {
@@ -109,10 +108,6 @@ fn bind_contents(host: &Arc<Host>, exports: &Object) -> Result<()> {
 fn copy_file(from: &str, to: &str) -> io::Result<()> {
     let identity = |path: &str| fs::metadata(path).map(|metadata| (metadata.dev(), metadata.ino()));
     if identity(to).ok() == Some(identity(from)?) { Ok(()) } else { fs::copy(from, to).map(drop) }
-}
-
-fn text_of(path: impl AsRef<Path>) -> String {
-    path.as_ref().to_string_lossy().into_owned()
 }
 
 fn bind_names(host: &Arc<Host>, exports: &Object) -> Result<()> {

@@ -25,6 +25,11 @@ use crate::host::Host;
 /// Fills in the exports of a module.
 pub(crate) type Binding = fn(&Arc<Host>, &Object) -> Result<()>;
 
+/// A path or a name of the system, as scripts see it.
+fn text_of(text: impl AsRef<std::ffi::OsStr>) -> String {
+    text.as_ref().to_string_lossy().into_owned()
+}
+
 /// Adds functions to an object, each with its own clone of the host: `export!(exports, host { "name": |…| … })`.
 macro_rules! export {
     ($exports:expr, $host:ident { $($name:literal: $function:expr),* $(,)? }) => {{

@@ -12,13 +12,9 @@ use nix::sys::time::TimeValLike;
 use nix::unistd::{self, Pid};
 use parking_lot::Mutex;
 
-use super::{Blame, coded, export};
+use super::{Blame, coded, export, text_of};
 use crate::event_loop::Id;
 use crate::host::Host;
-
-fn text_of(text: impl AsRef<std::ffi::OsStr>) -> String {
-    text.as_ref().to_string_lossy().into_owned()
-}
 
 pub(crate) fn bind(host: &Arc<Host>, exports: &Object) -> Result<()> {
     let platform = std::env::consts::OS.replace("macos", "darwin");

@@ -9,8 +9,8 @@ use std::sync::Arc;
 
 use carnot::{Error, Function, Module, ModuleLoader, ModuleType, Object, Promise, Realm, Result, Source};
 pub(crate) use resolve::Resolvers;
+pub use text::decode_source;
 pub(crate) use text::load_source;
-pub use text::{decode_source, read_source};
 
 use crate::bindings::{coded, export};
 use crate::host::Host;

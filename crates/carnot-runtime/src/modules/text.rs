@@ -26,7 +26,7 @@ pub(super) fn read_text(path: &Path) -> Result<String> {
 }
 
 /// A JavaScript file, with its source map if it names one.
-pub fn read_source(path: &Path) -> Result<Source> {
+fn read_source(path: &Path) -> Result<Source> {
     Ok(source_map::attach(path.to_string_lossy().into_owned(), read_text(path)?))
 }
 
